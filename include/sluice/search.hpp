@@ -1,0 +1,121 @@
+// What to search for, and what a search returns.
+#pragma once
+
+#include "sluice/devices.hpp"
+#include "sluice/types.hpp"
+
+#include <functional>
+#include <map>
+#include <variant>
+
+namespace sluice {
+
+/// The digest starts with this many zero bits.
+struct ZeroBits {
+    unsigned bits = 0;
+};
+
+/// The digest is at most this.
+struct Target {
+    Digest value{};
+};
+
+/// The digest starts with these hex digits; '?' stands for any.
+struct Match {
+    std::string pattern;
+};
+
+/// The digest is the lowest that the range or the time limit gives.
+struct Best {};
+
+/// Find a nonce for which hash(prefix + nonce + suffix) meets the rule.
+struct Puzzle {
+    static constexpr std::size_t max_affix_bytes = std::size_t{1} << 20U;
+
+    std::string hash = "sha256";
+    Bytes prefix;
+    Bytes suffix;
+    /// "decimal", "hex", "le32", "be32", "le64", "be64" or "alphabet:CHARS:LENGTH".
+    std::string nonce = "decimal";
+    std::variant<ZeroBits, Target, Match, Best> rule;
+};
+
+/// Find a nonce for a block header.
+struct BlockHeader {
+    std::string algorithm = "sha256d";
+    Bytes header;                 ///< As on the wire. Its nonce is ignored.
+    std::optional<Digest> target; ///< Default: the header's own.
+};
+
+/// An index that the reference has confirmed.
+struct Hit {
+    std::uint64_t index = 0;
+    Bytes hash;                                 ///< In the order in which it is usually shown.
+    std::map<std::string, std::string> details; ///< What suits the search, such as "nonce".
+
+    bool operator==(const Hit&) const = default;
+};
+
+struct Progress {
+    Count searched = 0;
+    Count total = 0;
+    Count hits = 0;
+    double rate = 0; ///< Indices a second; 0 while kernels are being prepared.
+    /// The chance that a hit would have come by now; only when one should end the search.
+    std::optional<double> chance;
+    std::optional<double> seconds_left; ///< Expected.
+};
+
+/// Callbacks run on the thread that started the work. An exception from one ends the work.
+struct Callbacks {
+    /// Asked about every 20 ms. Once it returns true, the work ends as `stopped`.
+    std::function<bool()> should_stop;
+    /// News that does not end the work, such as a device that dropped out.
+    std::function<void(const std::string&)> on_notice;
+};
+
+/// Part `index` of `parts`, from 0. The parts tile the range exactly.
+struct Shard {
+    std::uint64_t index = 0;
+    std::uint64_t parts = 1;
+};
+
+struct SearchOptions : DeviceOptions, Callbacks {
+    std::uint64_t start = 0;
+    std::optional<Count> count; ///< Default: up to the last index that the nonce can hold.
+    Shard shard;
+    bool all = false;                 ///< Every hit, not only the lowest.
+    std::optional<double> time_limit; ///< Seconds, set-up included.
+
+    std::function<void(const Progress&)> on_progress; ///< About ten times a second.
+    /// Takes the hits in rising order as they become final, in place of Result::hits.
+    std::function<void(const Hit&)> on_hit;
+};
+
+enum class Status : std::uint8_t { found, exhausted, stopped };
+
+struct DeviceReport {
+    std::string id;
+    Count searched = 0;
+    std::uint64_t hits = 0;       ///< Confirmed by the reference.
+    std::uint64_t false_hits = 0; ///< Refused by the reference, and never shown.
+    double seconds = 0;           ///< From its first batch to its last.
+    std::string error;            ///< Why it dropped out, if it did.
+};
+
+struct Result {
+    Status status = Status::stopped;
+    std::vector<Hit> hits;
+    Count searched = 0;
+    double seconds = 0;       ///< Spent searching and verifying.
+    double setup_seconds = 0; ///< Spent opening devices, and compiling and proving kernels.
+    /// When the range was cut short: the lowest index that was not tested.
+    std::optional<std::uint64_t> resume_from;
+    std::vector<DeviceReport> devices;
+
+    [[nodiscard]] double rate() const {
+        return seconds > 0 ? static_cast<double>(searched) / seconds : 0;
+    }
+};
+
+} // namespace sluice

@@ -1,0 +1,48 @@
+// Basic values, and the errors that the library throws.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace sluice {
+
+using Bytes = std::vector<std::uint8_t>;
+
+/// A 256-bit number, most significant byte first.
+using Digest = std::array<std::uint8_t, 32>;
+
+/// A number of indices. There are 2^64 of them, which is one more than 64 bits hold.
+__extension__ using Count = unsigned __int128;
+
+/// `count` in decimal.
+std::string to_string(Count count);
+
+/// The base of everything that the library throws on purpose.
+class Error : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// The request is wrong.
+class InputError : public Error {
+public:
+    InputError(const std::string& option, const std::string& cause)
+        : Error(option + ": " + cause), option_length_(option.size()) {}
+
+    /// The option at fault, spelled as its flag is without the dashes: "zero-bits".
+    [[nodiscard]] std::string option() const { return {what(), option_length_}; }
+
+private:
+    std::size_t option_length_;
+};
+
+/// A device that was needed is missing, or failed.
+class DeviceError : public Error {
+public:
+    using Error::Error;
+};
+
+} // namespace sluice

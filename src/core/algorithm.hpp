@@ -1,0 +1,30 @@
+// An algorithm's entry in the registry.
+#pragma once
+
+#include "core/job.hpp"
+#include "sluice/measure.hpp"
+
+namespace sluice {
+
+/// A published result: `index` passes `job`, and the hit shows `hex`.
+struct KnownAnswer {
+    JobPtr job;
+    u64 index = 0;
+    std::string hex;
+};
+
+/// The makers throw InputError. One that is null means that the command does not apply.
+struct Algorithm {
+    std::string name;
+
+    /// For solve. The puzzle's rule has been read already, and comes as `rule`.
+    DigestJobPtr (*puzzle)(const Puzzle& puzzle, const Rule& rule) = nullptr;
+    /// For scan.
+    DigestJobPtr (*block)(const BlockHeader& block) = nullptr;
+
+    /// Job number `serial` of a benchmark, in which about one index in 2^`hit_bits` passes.
+    JobPtr (*sample)(const Workload& workload, u32 serial, unsigned hit_bits) = nullptr;
+    std::vector<KnownAnswer> (*known_answers)() = nullptr;
+};
+
+} // namespace sluice

@@ -1,0 +1,17 @@
+// How the CPU back end calls a kernel. Files built for one instruction set include this, so it
+// must define no function: the linker might keep their copy of it for a CPU that cannot run it.
+#pragma once
+
+#include "core/ints.hpp"
+
+namespace sluice {
+
+#include "core/launch.h"
+
+struct CpuKernel {
+    void (*search)(const void* constants, Launch launch, u32* hits,
+                   const void* const* datasets) = nullptr;
+    u32 lanes = 1; ///< Items that it tests together.
+};
+
+} // namespace sluice

@@ -1,0 +1,12 @@
+// What every search kernel is told about its batch. The host and the kernels both compile this.
+#pragma once
+
+// An item is the `span` consecutive indices that one thread tests in one step; item N starts at
+// index N * span. A batch may begin and end inside an item.
+typedef struct {
+    u64 first_item;
+    u32 items;
+    u32 skip;     // Indices of the first item that lie before the batch.
+    u32 count;    // Indices in the batch.
+    u32 capacity; // Hits that the result buffer holds.
+} Launch;

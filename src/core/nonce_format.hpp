@@ -1,0 +1,45 @@
+// How an index is written into a message.
+#pragma once
+
+#include "core/range.hpp"
+
+#include <string_view>
+
+namespace sluice {
+
+/// Every form is a numeral: binary ones have 256 symbols.
+class NonceFormat {
+public:
+    static constexpr unsigned max_digits = 64;
+
+    /// Takes the names that Puzzle::nonce lists. Throws InputError.
+    explicit NonceFormat(std::string_view name);
+
+    /// The indices that it can write.
+    [[nodiscard]] Range domain() const;
+
+    /// A run of indices whose nonces have the same length.
+    struct Width {
+        Range range;
+        unsigned digits = 0;
+    };
+    [[nodiscard]] Width width_at(u64 index) const;
+
+    [[nodiscard]] Bytes write(u64 index) const;
+    /// As it stands in the message: text as it is, binary in hex.
+    [[nodiscard]] std::string show(u64 index) const;
+
+    [[nodiscard]] const Bytes& alphabet() const { return alphabet_; }
+    [[nodiscard]] bool lowest_digit_first() const { return lowest_digit_first_; }
+
+private:
+    void read_alphabet(std::string_view description);
+    /// The base to the power `digits`, or 2^64 if that is less.
+    [[nodiscard]] Count capacity(unsigned digits) const;
+
+    Bytes alphabet_;
+    unsigned fixed_digits_ = 0; // 0: as few as the index needs.
+    bool lowest_digit_first_ = false;
+};
+
+} // namespace sluice

@@ -1,0 +1,42 @@
+// The test that a digest must pass.
+#pragma once
+
+#include "core/ints.hpp"
+#include "sluice/types.hpp"
+
+#include <span>
+#include <string_view>
+
+namespace sluice {
+
+/// A digest passes when (digest ^ want) & mask is at most limit. Targets, patterns and planted
+/// answers all fit this one form, so one kernel serves them all.
+struct Rule {
+    Digest want{};
+    Digest mask{};
+    Digest limit{};
+
+    static Rule at_most(const Digest& target);
+    static Rule exactly(const Digest& digest);
+    /// Throws InputError past 256.
+    static Rule zero_bits(unsigned bits);
+    /// Hex from the first digit, with '?' for any digit. Throws InputError.
+    static Rule match(std::string_view pattern);
+
+    [[nodiscard]] bool passes(const Digest& digest) const;
+
+    /// The share of random digests that pass.
+    [[nodiscard]] double chance() const;
+
+    /// The bits that equal `want` in every digest that passes: a kernel's cheap first test.
+    [[nodiscard]] Digest forced_bits() const;
+};
+
+/// `bytes`, followed by zeros if they are fewer than 32.
+Digest to_digest(std::span<const u8> bytes);
+
+/// The target that a header's compact "bits" field stands for. Throws InputError, naming
+/// `option`, when that is zero, negative or too large.
+Digest target_from_compact(const std::string& option, u32 bits);
+
+} // namespace sluice
