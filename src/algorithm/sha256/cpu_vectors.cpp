@@ -1,0 +1,26 @@
+// The dialect's search, built once for each vector instruction set.
+#include "algorithm/sha256/cpu_kernels.hpp"
+#include "kernel/prelude_cpu.hpp"
+
+namespace sluice::sha256 {
+namespace {
+
+#include "algorithm/sha256/search.h"
+
+template <bool ForHeader>
+void search(const void* constants, Launch launch, u32* hits, const void* const* datasets) {
+    const auto* job = static_cast<const Sha256Constants*>(constants);
+    const Sha256Shape header = {3, 3, false, false, true, true};
+    const Sha256Shape any = {
+        0, 15, sha256_continues(job), job->tail_blocks != 0, job->twice != 0, job->reversed != 0};
+    sha256_search(job, ForHeader ? header : any, plain_adder(), launch, hits,
+                  static_cast<const u32*>(datasets[0]));
+}
+
+} // namespace
+
+template <> CpuKernel vector_kernel<InstructionSet::SLUICE_INSTRUCTION_SET>(bool for_header) {
+    return {for_header ? search<true> : search<false>, LANES};
+}
+
+} // namespace sluice::sha256

@@ -1,0 +1,42 @@
+// Choosing among the CPU's kernels at run time.
+#pragma once
+
+#include "kernel/instruction_set.hpp"
+#include "sluice/devices.hpp"
+
+#include <algorithm>
+#include <string_view>
+
+namespace sluice {
+
+inline bool has_feature(const DeviceInfo& device, std::string_view feature) {
+    return std::ranges::find(device.features, feature) != device.features.end();
+}
+
+/// The vector variants that `device` can run, widest first.
+inline std::vector<std::string> vector_variants(const DeviceInfo& device) {
+    std::vector<std::string> variants;
+    for (const char* feature : {"avx512", "avx2"}) {
+        if (has_feature(device, feature)) {
+            variants.emplace_back(feature);
+        }
+    }
+    variants.emplace_back("portable");
+    return variants;
+}
+
+/// Calls pick.operator()<Set>() with the set that one of vector_variants() names.
+template <class Pick>
+auto for_vector_variant([[maybe_unused]] std::string_view variant, const Pick& pick) {
+#ifdef __x86_64__
+    if (variant == "avx512") {
+        return pick.template operator()<InstructionSet::avx512>();
+    }
+    if (variant == "avx2") {
+        return pick.template operator()<InstructionSet::avx2>();
+    }
+#endif
+    return pick.template operator()<InstructionSet::portable>();
+}
+
+} // namespace sluice

@@ -1,0 +1,31 @@
+// `word` on a GPU: one 32-bit lane, as the hardware supplies the parallelism.
+#pragma once
+
+typedef u32 word;
+#define LANES 1
+
+INLINE word splat(u32 value) { return value; }
+INLINE u32 get_lane(word from, int lane) { return from; }
+INLINE void set_lane(word* in, int lane, u32 value) { *in = value; }
+INLINE bool any_zero(word x) { return x == 0; }
+INLINE word rotr(word x, int bits) { return (x >> bits) | (x << (32 - bits)); }
+
+// x + y, on NVIDIA's multiply pipe, which idles while shifts and logic saturate the ALU pipe.
+// `one` must be a 1 that the compiler cannot see, or it turns this back into an addition.
+INLINE word add_on_multiplier(word x, word y, u32 one) {
+#if HAS_PTX
+    word sum;
+    __asm__("mad.lo.u32 %0, %1, %2, %3;" : "=r"(sum) : "r"(x), "r"(one), "r"(y));
+    return sum;
+#else
+    return x + y;
+#endif
+}
+
+// x, computed here and now: the compiler cannot see through this to compute it again later.
+INLINE word pin(word x) {
+#if HAS_PTX
+    __asm__ __volatile__("" : "+r"(x));
+#endif
+    return x;
+}

@@ -1,0 +1,56 @@
+// The kernel dialect on the CPU. docs/architecture.md lists what a prelude provides.
+//
+// `word` is a vector of SLUICE_LANES lanes: one, unless the build sets it for an instruction set.
+// Include this first, then the kernel inside `namespace sluice { namespace {`, so that each
+// instruction set keeps its own copy.
+#pragma once
+
+#include "core/cpu_kernel.hpp"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+#ifndef SLUICE_LANES
+#define SLUICE_LANES 1
+#endif
+
+#define INLINE [[maybe_unused, gnu::always_inline]] inline
+#define UNROLL _Pragma("GCC unroll 64")
+#define NO_UNROLL _Pragma("GCC unroll 1")
+#define TABLE [[maybe_unused]] alignas(64) constexpr
+#define GLOBAL
+#define CONSTANT const
+
+namespace sluice {
+namespace {
+
+constexpr int LANES = SLUICE_LANES;
+using word [[gnu::vector_size(4 * LANES)]] = u32;
+
+INLINE word splat(u32 value) { return word{} + value; }
+INLINE u32 get_lane(word from, int lane) { return from[lane]; }
+INLINE void set_lane(word* in, int lane, u32 value) { (*in)[lane] = value; }
+INLINE word rotr(word x, int bits) { return (x >> bits) | (x << (32 - bits)); }
+INLINE word add_on_multiplier(word x, word y, u32 /*one*/) { return x + y; }
+INLINE word pin(word x) { return x; }
+
+INLINE bool any_zero(word x) {
+#if SLUICE_LANES == 16
+    return _mm512_testn_epi32_mask(__m512i(x), __m512i(x)) != 0;
+#elif SLUICE_LANES == 8
+    return _mm256_movemask_epi8(__m256i(x == 0)) != 0;
+#else
+    bool found = false;
+    UNROLL for (int lane = 0; lane < LANES; lane++) { found |= x[lane] == 0; }
+    return found;
+#endif
+}
+
+// A call covers its whole launch, and has the result buffer to itself.
+INLINE u32 first_item() { return 0; }
+INLINE u32 item_stride() { return LANES; }
+INLINE u32 atomic_increment(u32* counter) { return (*counter)++; }
+
+} // namespace
+} // namespace sluice

@@ -1,0 +1,28 @@
+// Kernel source, which the build embeds and the GPU back ends compile at run time.
+#pragma once
+
+#include "core/ints.hpp"
+
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace sluice {
+
+/// An embedded file, by its path under src/. The build generates this function.
+std::optional<std::string_view> embedded_file(std::string_view path);
+
+struct Definition {
+    std::string_view name;
+    u64 value;
+};
+
+/// Source that defines some macros and then includes the embedded file at `path`.
+std::string specialise(std::string_view path, std::initializer_list<Definition> definitions);
+
+/// `source` with each embedded file that it includes pasted in, once, under #line directives.
+/// Whether an #include lies in a conditional is not considered.
+std::string expand_includes(std::string_view source);
+
+} // namespace sluice

@@ -1,0 +1,94 @@
+// Sums for unrolled hash rounds. A term either varies from one index to the next or is fixed for
+// a whole loop. Run the rounds once before the loop with a saving adder, and in the loop with a
+// reusing one: dead-code removal then leaves the fixed work outside and the varying work inside.
+// Every flag and slot here must be a compile-time constant after inlining.
+//
+// Leaving this to the compiler costs 5% on NVIDIA, where it moves hoisted work back into the loop.
+#pragma once
+
+// Which additions go to the multiply pipe: see add_on_multiplier.
+enum { MULTIPLY_NONE = 0, MULTIPLY_REGISTERS = 1, MULTIPLY_LITERALS_TOO = 2 };
+enum { FIXED_COMPUTE = 0, FIXED_SAVE = 1, FIXED_REUSE = 2 };
+
+typedef struct {
+    int multiply;
+    // Two hidden ones. An instruction with a literal needs its 1 in a vector register; the others
+    // are faster with it in a uniform one.
+    u32 one;
+    u32 one_for_literals;
+    int fixed_work;
+    word* saved;
+} Adder;
+
+INLINE Adder make_adder(int multiply, u32 one, u32 one_for_literals) {
+    const Adder adder = {multiply, one, one_for_literals, FIXED_COMPUTE, 0};
+    return adder;
+}
+
+INLINE Adder plain_adder(void) { return make_adder(MULTIPLY_NONE, 1, 1); }
+
+INLINE Adder with_fixed_work(Adder adder, int fixed_work, word* saved) {
+    adder.fixed_work = fixed_work;
+    adder.saved = saved;
+    return adder;
+}
+
+INLINE word add(word x, word y, Adder adder) {
+    return adder.multiply >= MULTIPLY_REGISTERS ? add_on_multiplier(x, y, adder.one) : x + y;
+}
+
+INLINE word add_literal(word x, word literal, Adder adder) {
+    return adder.multiply >= MULTIPLY_LITERALS_TOO
+               ? add_on_multiplier(x, literal, adder.one_for_literals)
+               : x + literal;
+}
+
+typedef struct {
+    word fixed;
+    word varying;
+    bool has_literal;
+    bool has_fixed;
+    bool has_varying;
+} Sum;
+
+INLINE Sum sum_of_nothing(void) {
+    const Sum sum = {splat(0), splat(0), false, false, false};
+    return sum;
+}
+
+INLINE Sum sum_of_literal(word literal) {
+    const Sum sum = {literal, splat(0), true, false, false};
+    return sum;
+}
+
+INLINE Sum sum_of_varying(word varying) {
+    const Sum sum = {splat(0), varying, false, false, true};
+    return sum;
+}
+
+INLINE void sum_add(Sum* sum, word term, bool varies, Adder adder) {
+    if (varies) {
+        sum->varying = sum->has_varying ? add(sum->varying, term, adder) : term;
+        sum->has_varying = true;
+    } else {
+        sum->fixed += term;
+        sum->has_fixed = true;
+    }
+}
+
+// `slot` is this sum's own place in the adder's saved words.
+INLINE word sum_total(Sum sum, Adder adder, int slot) {
+    if (sum.has_fixed && adder.fixed_work == FIXED_SAVE) {
+        adder.saved[slot] = pin(sum.fixed);
+    }
+    if (sum.has_fixed && adder.fixed_work == FIXED_REUSE) {
+        return sum.has_varying ? add(sum.varying, adder.saved[slot], adder) : adder.saved[slot];
+    }
+    if (!sum.has_varying) {
+        return sum.fixed;
+    }
+    return sum.has_fixed || sum.has_literal ? add_literal(sum.varying, sum.fixed, adder)
+                                            : sum.varying;
+}
+
+INLINE bool has_bit(u32 mask, int bit) { return ((mask >> bit) & 1U) != 0; }
