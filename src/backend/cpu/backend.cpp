@@ -1,0 +1,127 @@
+#include "backend/cpu/backend.hpp"
+
+#include "backend/cpu/identify.hpp"
+#include "backend/cpu/thread_pool.hpp"
+#include "core/caches.hpp"
+
+namespace sluice::cpu {
+namespace {
+
+/// A kernel with all that it reads but its constants.
+struct Bound {
+    CpuKernel kernel;
+    u32 span = 1;
+    std::vector<std::shared_ptr<Bytes>> datasets;
+    std::vector<const void*> addresses;
+};
+
+/// A batch, cut into one piece for each thread. A thread that is done early goes on to the next
+/// batch, so none waits for another.
+class CpuFlight final : public Flight {
+public:
+    CpuFlight(const Bound& bound, Bytes constants, Range batch)
+        : bound_(&bound), constants_(std::move(constants)), batch_(batch) {}
+    CpuFlight(const CpuFlight&) = delete;
+    CpuFlight& operator=(const CpuFlight&) = delete;
+
+    ~CpuFlight() override {
+        for (const auto& piece : pieces_) {
+            if (piece.valid()) {
+                piece.wait();
+            }
+        }
+    }
+
+    void start(ThreadPool& pool, unsigned threads) {
+        const Launch launch = make_launch(batch_, bound_->span);
+        const u64 lanes = bound_->kernel.lanes;
+        const u64 vectors = (launch.items + lanes - 1) / lanes;
+        const u64 piece_size = (vectors + threads - 1) / threads * lanes * bound_->span;
+        for (Count at = batch_.first - launch.skip; at < batch_.end(); at += piece_size) {
+            const Range piece = intersect(batch_, Range::between(at, at + piece_size));
+            pieces_.push_back(pool.submit([this, piece] { run(piece); }));
+        }
+    }
+
+    Findings wait() override {
+        for (auto& piece : pieces_) {
+            piece.get();
+        }
+        return std::move(findings_);
+    }
+
+private:
+    void run(Range piece) {
+        thread_local std::vector<u32> hits(1 + hit_capacity);
+        hits[0] = 0;
+        bound_->kernel.search(constants_.data(), make_launch(piece, bound_->span), hits.data(),
+                              bound_->addresses.data());
+        const std::scoped_lock lock(mutex_);
+        findings_.reported += hits[0];
+        for (u32 i = 0; i < hits[0] && findings_.offsets.size() < hit_capacity; ++i) {
+            findings_.offsets.push_back(hits[1 + i] + static_cast<u32>(piece.first - batch_.first));
+        }
+    }
+
+    const Bound* bound_;
+    Bytes constants_;
+    Range batch_;
+    std::mutex mutex_;
+    Findings findings_;
+    std::vector<std::future<void>> pieces_;
+};
+
+class CpuProgram final : public Program {
+public:
+    CpuProgram(Bound bound, ThreadPool& pool, unsigned threads)
+        : bound_(std::move(bound)), pool_(&pool), threads_(threads) {}
+
+    [[nodiscard]] LaunchShape shape() const override {
+        return {.block_size = bound_.kernel.lanes,
+                .grid_size = threads_,
+                .resident_threads = u64{bound_.kernel.lanes} * threads_};
+    }
+
+    std::unique_ptr<Flight> launch(const Bytes& constants, Range batch) override {
+        auto flight = std::make_unique<CpuFlight>(bound_, constants, batch);
+        flight->start(*pool_, threads_);
+        return flight;
+    }
+
+private:
+    Bound bound_;
+    ThreadPool* pool_;
+    unsigned threads_;
+};
+
+class CpuDevice final : public Device {
+public:
+    explicit CpuDevice(DeviceInfo info) : info_(std::move(info)), pool_(info_.units) {}
+
+    [[nodiscard]] const DeviceInfo& info() const override { return info_; }
+
+    std::unique_ptr<Program> load(const Plan& plan, const Tuning& /*tuning*/) override {
+        Bound bound{plan.kernel.cpu, plan.span, {}, {}};
+        for (const Dataset& dataset : plan.datasets) {
+            bound.datasets.push_back(datasets_.get(
+                dataset.id, [&] { return std::make_shared<Bytes>(dataset.contents()); }));
+            bound.addresses.push_back(bound.datasets.back()->data());
+        }
+        return std::make_unique<CpuProgram>(std::move(bound), pool_, info_.units);
+    }
+
+private:
+    DeviceInfo info_;
+    SharingCache<Bytes> datasets_;
+    ThreadPool pool_;
+};
+
+} // namespace
+
+Discovery::Entry discover(std::optional<unsigned> threads) {
+    DeviceInfo info = identify();
+    info.units = threads.value_or(info.units);
+    return {info, [info] { return std::make_unique<CpuDevice>(info); }};
+}
+
+} // namespace sluice::cpu

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <future>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace sluice::cpu {
+
+/// Runs tasks in the order that they were given. Threads start as there is work for them.
+class ThreadPool {
+public:
+    explicit ThreadPool(unsigned threads) : most_threads_(threads) {}
+    ThreadPool(const ThreadPool&) = delete;
+    ThreadPool& operator=(const ThreadPool&) = delete;
+    /// Finishes the tasks that are queued.
+    ~ThreadPool();
+
+    std::future<void> submit(std::function<void()> task);
+
+private:
+    void serve();
+
+    unsigned most_threads_;
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    std::deque<std::packaged_task<void()>> queue_;
+    std::size_t idle_ = 0;
+    bool closing_ = false;
+    std::vector<std::thread> threads_;
+};
+
+} // namespace sluice::cpu

@@ -1,0 +1,70 @@
+#include "backend/cuda/backend.hpp"
+
+#include "backend/cuda/device.hpp"
+#include "backend/cuda/driver.hpp"
+#include "core/text.hpp"
+
+namespace sluice::cuda {
+namespace {
+
+Discovery::Entry describe(int ordinal) {
+    int device = 0;
+    int version = 0;
+    std::array<char, 256> name{};
+    std::size_t memory = 0;
+    check(driver().device_get(&device, ordinal), "find the GPU");
+    check(driver().version(&version), "read the driver's version");
+    check(driver().device_name(name.data(), name.size() - 1, device), "read the GPU's name");
+    check(driver().device_memory(&memory, device), "read the GPU's memory size");
+    const auto attribute = [&](int which) {
+        int value = 0;
+        check(driver().device_attribute(&value, which, device), "inspect the GPU");
+        return static_cast<unsigned>(value);
+    };
+    const unsigned architecture = (attribute(device_major) * 10) + attribute(device_minor);
+
+    DeviceInfo info;
+    info.id = format("cuda:{}", ordinal);
+    info.backend = Backend::cuda;
+    info.name = name.data();
+    info.driver = format("CUDA {}.{}", version / 1000, version % 1000 / 10);
+    info.architecture = format("sm_{}", architecture);
+    info.pci_address = pci_address(attribute(device_pci_domain), attribute(device_pci_bus),
+                                   attribute(device_pci_slot));
+    info.is_gpu = true;
+    info.units = attribute(device_multiprocessors);
+    info.max_block_size = attribute(device_max_block_size);
+    info.memory_bytes = memory;
+    info.shared_bytes = attribute(device_shared_bytes);
+    const Compiler compiler(static_cast<int>(architecture), version / 1000);
+    return {info, [=] { return make_device(device, info, compiler); }};
+}
+
+} // namespace
+
+Discovery discover() {
+    Discovery found;
+    int count = 0;
+    try {
+        const Code started = driver().init(0);
+        if (started == no_device) {
+            throw DeviceError("NVIDIA's driver sees no GPU");
+        }
+        found.unusable_gpus = started != 0;
+        check(started, "start NVIDIA's driver");
+        check(driver().device_count(&count), "count the GPUs");
+    } catch (const DeviceError& error) {
+        found.missing = error.what();
+    }
+    for (int ordinal = 0; ordinal < count; ++ordinal) {
+        try {
+            found.entries.push_back(describe(ordinal));
+        } catch (const DeviceError& error) {
+            found.missing = format("GPU {} cannot be used: {}", ordinal, error.what());
+            found.unusable_gpus = true;
+        }
+    }
+    return found;
+}
+
+} // namespace sluice::cuda

@@ -1,0 +1,30 @@
+// The part of NVRTC that we use. A test holds it against nvrtc.h where that is present.
+#pragma once
+
+#include <cstddef>
+
+namespace sluice::cuda {
+
+// X(our name, exported symbol, parameters)
+#define SLUICE_NVRTC_FUNCTIONS(X)                                                                  \
+    X(version, nvrtcVersion, (int*, int*))                                                         \
+    X(architecture_count, nvrtcGetNumSupportedArchs, (int*))                                       \
+    X(architectures, nvrtcGetSupportedArchs, (int*))                                               \
+    X(create, nvrtcCreateProgram,                                                                  \
+      (void**, const char*, const char*, int, const char* const*, const char* const*))             \
+    X(destroy, nvrtcDestroyProgram, (void**))                                                      \
+    X(compile, nvrtcCompileProgram, (void*, int, const char* const*))                              \
+    X(log_size, nvrtcGetProgramLogSize, (void*, std::size_t*))                                     \
+    X(log, nvrtcGetProgramLog, (void*, char*))                                                     \
+    X(cubin_size, nvrtcGetCUBINSize, (void*, std::size_t*))                                        \
+    X(cubin, nvrtcGetCUBIN, (void*, char*))                                                        \
+    X(ptx_size, nvrtcGetPTXSize, (void*, std::size_t*))                                            \
+    X(ptx, nvrtcGetPTX, (void*, char*))
+
+struct Nvrtc {
+#define SLUICE_DECLARE(name, symbol, parameters) int(*name) parameters = nullptr;
+    SLUICE_NVRTC_FUNCTIONS(SLUICE_DECLARE)
+#undef SLUICE_DECLARE
+};
+
+} // namespace sluice::cuda

@@ -1,0 +1,20 @@
+// The part of NVML that we use, all of it read-only. A test holds it against nvml.h where that is
+// present.
+#pragma once
+
+namespace sluice::nvml {
+
+// X(our name, exported symbol, parameters)
+#define SLUICE_NVML_FUNCTIONS(X)                                                                   \
+    X(init, nvmlInit_v2, ())                                                                       \
+    X(find, nvmlDeviceGetHandleByPciBusId_v2, (const char*, void**))                               \
+    X(millijoules, nvmlDeviceGetTotalEnergyConsumption, (void*, unsigned long long*))              \
+    X(milliwatts, nvmlDeviceGetPowerUsage, (void*, unsigned*))
+
+struct Nvml {
+#define SLUICE_DECLARE(name, symbol, parameters) int(*name) parameters = nullptr;
+    SLUICE_NVML_FUNCTIONS(SLUICE_DECLARE)
+#undef SLUICE_DECLARE
+};
+
+} // namespace sluice::nvml

@@ -1,0 +1,39 @@
+#include "backend/opencl/api.hpp"
+
+#include "core/shared_library.hpp"
+#include "core/text.hpp"
+#include "sluice/types.hpp"
+
+namespace sluice::opencl {
+namespace {
+
+Api load() {
+    const auto library = SharedLibrary::open("libOpenCL.so.1");
+    if (!library) {
+        throw DeviceError("libOpenCL.so.1 was not found; install ocl-icd-libopencl1 and your GPU "
+                          "vendor's OpenCL driver");
+    }
+    Api loaded;
+#define SLUICE_BIND(name, symbol) library->bind(loaded.name, #symbol);
+    SLUICE_OPENCL_FUNCTIONS(SLUICE_BIND)
+#undef SLUICE_BIND
+    return loaded;
+}
+
+} // namespace
+
+const Api& api() {
+    static const Api loaded = load();
+    return loaded;
+}
+
+void check(cl_int code, const char* action) {
+    if (code != CL_SUCCESS) {
+        const bool no_memory = code == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
+                               code == CL_OUT_OF_HOST_MEMORY || code == CL_INVALID_BUFFER_SIZE;
+        throw DeviceError(format("could not {}: {}OpenCL error {}", action,
+                                 no_memory ? "out of memory, " : "", code));
+    }
+}
+
+} // namespace sluice::opencl

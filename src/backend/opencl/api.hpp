@@ -1,0 +1,87 @@
+// The OpenCL functions that we use, loaded at run time.
+#pragma once
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
+#include <memory>
+#include <string>
+
+namespace sluice::opencl {
+
+// X(our name, exported symbol)
+#define SLUICE_OPENCL_FUNCTIONS(X)                                                                 \
+    X(platforms, clGetPlatformIDs)                                                                 \
+    X(devices, clGetDeviceIDs)                                                                     \
+    X(device_info, clGetDeviceInfo)                                                                \
+    X(context_create, clCreateContext)                                                             \
+    X(context_release, clReleaseContext)                                                           \
+    X(queue_create, clCreateCommandQueue)                                                          \
+    X(queue_release, clReleaseCommandQueue)                                                        \
+    X(flush, clFlush)                                                                              \
+    X(finish, clFinish)                                                                            \
+    X(buffer_create, clCreateBuffer)                                                               \
+    X(buffer_release, clReleaseMemObject)                                                          \
+    X(write, clEnqueueWriteBuffer)                                                                 \
+    X(map, clEnqueueMapBuffer)                                                                     \
+    X(unmap, clEnqueueUnmapMemObject)                                                              \
+    X(read, clEnqueueReadBuffer)                                                                   \
+    X(program_from_source, clCreateProgramWithSource)                                              \
+    X(program_from_binary, clCreateProgramWithBinary)                                              \
+    X(program_build, clBuildProgram)                                                               \
+    X(program_info, clGetProgramInfo)                                                              \
+    X(build_info, clGetProgramBuildInfo)                                                           \
+    X(program_release, clReleaseProgram)                                                           \
+    X(kernel_create, clCreateKernel)                                                               \
+    X(kernel_info, clGetKernelWorkGroupInfo)                                                       \
+    X(kernel_release, clReleaseKernel)                                                             \
+    X(set_argument, clSetKernelArg)                                                                \
+    X(launch, clEnqueueNDRangeKernel)                                                              \
+    X(event_info, clGetEventInfo)                                                                  \
+    X(event_release, clReleaseEvent)
+
+struct Api {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration.
+#define SLUICE_DECLARE(name, symbol) decltype(&symbol) name = nullptr;
+    SLUICE_OPENCL_FUNCTIONS(SLUICE_DECLARE)
+#undef SLUICE_DECLARE
+};
+
+/// Loads OpenCL on first use. Throws DeviceError, saying what to install, if there is none.
+const Api& api();
+
+/// Throws DeviceError unless `code` means success. `action` completes "could not ...".
+void check(cl_int code, const char* action);
+
+template <auto Release> struct Releaser {
+    template <class T> void operator()(T* handle) const { (api().*Release)(handle); }
+};
+template <class Handle, auto Release>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Releaser<Release>>;
+
+using Context = Owned<cl_context, &Api::context_release>;
+using Queue = Owned<cl_command_queue, &Api::queue_release>;
+using Buffer = Owned<cl_mem, &Api::buffer_release>;
+using Module = Owned<cl_program, &Api::program_release>;
+using Function = Owned<cl_kernel, &Api::kernel_release>;
+using Event = Owned<cl_event, &Api::event_release>;
+
+/// Calls a function whose last parameter receives its error code, and checks that.
+template <class Call, class... Args>
+auto checked(const char* action, Call call, Args... arguments) {
+    cl_int code = CL_SUCCESS;
+    auto* result = call(arguments..., &code);
+    check(code, action);
+    return result;
+}
+
+/// Reads a string through get(size, destination, size_out).
+template <class Get> std::string read_text(const Get& get) {
+    std::size_t size = 0;
+    check(get(0, nullptr, &size), "read a description");
+    std::string text(size, '\0');
+    check(get(size, text.data(), nullptr), "read a description");
+    return text.substr(0, text.find('\0'));
+}
+
+} // namespace sluice::opencl

@@ -1,0 +1,11 @@
+// Any vendor's OpenCL 1.2 devices, on every platform.
+#pragma once
+
+#include "core/device.hpp"
+
+namespace sluice::opencl {
+
+/// GPUs are numbered before other devices.
+Discovery discover();
+
+} // namespace sluice::opencl

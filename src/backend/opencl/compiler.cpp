@@ -1,0 +1,72 @@
+#include "backend/opencl/compiler.hpp"
+
+#include "core/text.hpp"
+#include "kernel/binary_cache.hpp"
+#include "kernel/source.hpp"
+#include "sluice/types.hpp"
+
+namespace sluice::opencl {
+namespace {
+
+Module from_source(cl_context context, cl_device_id device, const std::string& source,
+                   const std::string& options) {
+    const char* text = source.c_str();
+    Module module(checked("take the kernel's source", api().program_from_source, context, 1U, &text,
+                          nullptr));
+    if (api().program_build(module.get(), 1, &device, options.c_str(), nullptr, nullptr) !=
+        CL_SUCCESS) {
+        const std::string log = read_text([&](std::size_t size, void* to, std::size_t* size_out) {
+            return api().build_info(module.get(), device, CL_PROGRAM_BUILD_LOG, size, to, size_out);
+        });
+        throw DeviceError(format("OpenCL could not compile the kernel:\n{}", log));
+    }
+    return module;
+}
+
+/// Null if the driver will not have it.
+Module from_binary(cl_context context, cl_device_id device, const std::string& binary,
+                   const std::string& options) {
+    const std::size_t size = binary.size();
+    const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+    Module module(api().program_from_binary(context, 1, &device, &size, &bytes, nullptr, nullptr));
+    const bool built = module && api().program_build(module.get(), 1, &device, options.c_str(),
+                                                     nullptr, nullptr) == CL_SUCCESS;
+    return built ? std::move(module) : nullptr;
+}
+
+std::string binary_of(cl_program module) {
+    std::size_t size = 0;
+    check(api().program_info(module, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr),
+          "read the compiled kernel");
+    std::string binary(size, '\0');
+    char* destination = binary.data();
+    check(api().program_info(module, CL_PROGRAM_BINARIES, sizeof destination,
+                             static_cast<void*>(&destination), nullptr),
+          "read the compiled kernel");
+    return binary;
+}
+
+} // namespace
+
+Module compile(cl_context context, cl_device_id device, const DeviceInfo& info,
+               const std::string& source, unsigned register_cap) {
+    const bool nvidia = info.architecture.starts_with("sm_");
+    std::string options = format("-cl-std=CL1.2 -DHAS_PTX={}", nvidia ? 1 : 0);
+    if (nvidia && register_cap != 0) {
+        options += format(" -cl-nv-maxrregcount={}", register_cap);
+    }
+    const std::string text = expand_includes("#include \"kernel/prelude_opencl.cl\"\n" + source);
+    const std::string key = format("{}\n{}\n{}\n{}", info.name, info.driver, options, text);
+
+    Module module;
+    const std::string binary = cached_binary(key, [&] {
+        module = from_source(context, device, text, options);
+        return binary_of(module.get());
+    });
+    if (!module) {
+        module = from_binary(context, device, binary, options);
+    }
+    return module ? std::move(module) : from_source(context, device, text, options);
+}
+
+} // namespace sluice::opencl

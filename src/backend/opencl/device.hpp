@@ -1,0 +1,10 @@
+#pragma once
+
+#include "backend/opencl/api.hpp"
+#include "core/device.hpp"
+
+namespace sluice::opencl {
+
+std::unique_ptr<Device> make_device(cl_device_id device, DeviceInfo info);
+
+} // namespace sluice::opencl
