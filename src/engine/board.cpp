@@ -1,0 +1,210 @@
+#include "engine/board.hpp"
+
+#include "core/text.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace sluice {
+namespace {
+
+/// Compiling and building datasets take far longer than a batch.
+constexpr double patience_while_preparing = 20;
+
+Range leading_part(Range work, const Board::Request& request) {
+    const Count wanted_end = work.first + request.count;
+    const Count whole_items_end = wanted_end / request.span * request.span;
+    const Count end = whole_items_end > work.first ? whole_items_end : wanted_end;
+    return Range::between(work.first, std::min({end, work.end(), request.within.end()}));
+}
+
+} // namespace
+
+Board::Board(WorkSource& source, const std::vector<std::string>& device_ids)
+    : source_(&source), appetite_(source.appetite()), seats_(device_ids.size()) {
+    for (std::size_t i = 0; i < seats_.size(); ++i) {
+        seats_[i].report.id = device_ids[i];
+    }
+}
+
+std::optional<Lease> Board::take(std::size_t seat, const Request& request, bool block) {
+    std::unique_lock lock(mutex_);
+    Seat& mine = seats_[seat];
+    std::optional<Lease> lease;
+    while (true) {
+        if (!is_open(mine) || draining_ || source_->done()) {
+            return std::nullopt;
+        }
+        lease = source_->next();
+        if (lease) {
+            break;
+        }
+        if (!block) {
+            return std::nullopt;
+        }
+        work_changed_.wait(lock);
+    }
+    if (lease->job.get() != request.job || !request.within.contains(lease->range.first)) {
+        lease->range.count = 0;
+        return lease;
+    }
+    lease->range = leading_part(lease->range, request);
+    source_->take(*lease);
+    mine.leases.push_back(*lease);
+    mine.first_batch = mine.first_batch.value_or(Clock::now());
+    set_state(mine, State::working);
+    return lease;
+}
+
+void Board::finish(std::size_t seat, std::vector<Hit> hits) {
+    const std::scoped_lock lock(mutex_);
+    Seat& mine = seats_[seat];
+    if (!is_open(mine) || source_->done()) {
+        return;
+    }
+    mine.report.searched += mine.leases.front().range.count;
+    mine.report.hits += hits.size();
+    mine.report.seconds = seconds_since(mine.first_batch.value_or(Clock::now()));
+    mine.silent_seconds = 0;
+    source_->finish(mine.leases.front(), std::move(hits));
+    mine.leases.pop_front();
+    work_changed_.notify_all();
+    if (draining_ || source_->done() || source_->has_news()) {
+        news_.notify_all();
+    }
+}
+
+void Board::give_back(std::size_t seat, u64 false_hits) {
+    const std::scoped_lock lock(mutex_);
+    Seat& mine = seats_[seat];
+    if (!is_open(mine)) {
+        return;
+    }
+    if (false_hits > 0) {
+        mine.report.false_hits += false_hits;
+        notices_.push_back(format("{} reported a hit that the reference refused; its batch will be "
+                                  "searched again",
+                                  mine.report.id));
+    }
+    mine.silent_seconds = 0;
+    source_->give_back(mine.leases.front());
+    mine.leases.pop_front();
+    work_changed_.notify_all();
+    news_.notify_all();
+}
+
+void Board::preparing(std::size_t seat) {
+    const std::scoped_lock lock(mutex_);
+    if (is_open(seats_[seat])) {
+        set_state(seats_[seat], State::preparing);
+    }
+}
+
+void Board::fail(std::size_t seat, const std::exception_ptr& error) {
+    const std::scoped_lock lock(mutex_);
+    if (!is_open(seats_[seat])) {
+        return;
+    }
+    try {
+        std::rethrow_exception(error);
+    } catch (const InputError&) {
+        input_error_ = error;
+    } catch (const std::exception& failure) {
+        drop(seats_[seat], failure.what());
+    }
+    news_.notify_all();
+}
+
+void Board::wait(Seconds timeout, double patience) {
+    std::unique_lock lock(mutex_);
+    const auto start = Clock::now();
+    news_.wait_for(lock, timeout, [&] {
+        return source_->done() || source_->has_news() || input_error_ ||
+               seats_in(State::gone) == seats_.size();
+    });
+    if (input_error_) {
+        std::rethrow_exception(input_error_);
+    }
+    // Time that the whole process spent suspended is no device's fault.
+    const double waited = std::min(seconds_since(start), timeout.count());
+    std::vector<std::string> errors;
+    for (Seat& seat : seats_) {
+        const bool preparing = seat.state == State::preparing && source_->next();
+        const double limit = patience * (preparing ? patience_while_preparing : 1);
+        seat.silent_seconds = preparing || !seat.leases.empty() ? seat.silent_seconds + waited : 0;
+        if (seat.silent_seconds > limit) {
+            drop(seat, format("it did not answer for {}", duration_text(limit)));
+        }
+        if (seat.state == State::gone) {
+            errors.push_back(format("{} failed: {}", seat.report.id, seat.report.error));
+        }
+    }
+    if (errors.size() == seats_.size() && !source_->done()) {
+        throw DeviceError(join(errors, "; "));
+    }
+}
+
+void Board::drain(Seconds timeout) {
+    std::unique_lock lock(mutex_);
+    draining_ = true;
+    work_changed_.notify_all();
+    news_.wait_for(lock, timeout, [&] {
+        return source_->done() ||
+               std::ranges::all_of(seats_, [](const Seat& seat) { return seat.leases.empty(); });
+    });
+}
+
+void Board::close() {
+    const std::scoped_lock lock(mutex_);
+    source_ = nullptr;
+    work_changed_.notify_all();
+}
+
+Board::Tally Board::tally() const {
+    const std::scoped_lock lock(mutex_);
+    Tally tally{{}, seconds_, setup_seconds_, seats_in(State::working) == 0};
+    (tally.preparing ? tally.setup_seconds : tally.seconds) += seconds_since(last_state_change_);
+    for (const Seat& seat : seats_) {
+        tally.devices.push_back(seat.report);
+    }
+    return tally;
+}
+
+std::vector<std::string> Board::take_notices() {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(notices_, {});
+}
+
+bool Board::is_open(const Seat& seat) const {
+    return source_ != nullptr && seat.state != State::gone;
+}
+
+std::size_t Board::seats_in(State state) const {
+    return static_cast<std::size_t>(std::ranges::count(seats_, state, &Seat::state));
+}
+
+void Board::set_state(Seat& seat, State state) {
+    if (seat.state == state) {
+        return;
+    }
+    const auto now = Clock::now();
+    (seats_in(State::working) == 0 ? setup_seconds_ : seconds_) +=
+        Seconds(now - std::exchange(last_state_change_, now)).count();
+    seat.state = state;
+    seat.silent_seconds = 0;
+}
+
+void Board::drop(Seat& seat, const std::string& why) {
+    set_state(seat, State::gone);
+    seat.report.error = why;
+    for (const Lease& lease : std::exchange(seat.leases, {})) {
+        source_->give_back(lease);
+    }
+    if (seats_in(State::gone) < seats_.size()) {
+        notices_.push_back(
+            format("{} failed: {}; the other devices take over its work", seat.report.id, why));
+    }
+    work_changed_.notify_all();
+}
+
+} // namespace sluice

@@ -1,0 +1,94 @@
+// All that the threads of one search loop share, behind one lock.
+#pragma once
+
+#include "core/clock.hpp"
+#include "engine/work_source.hpp"
+
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+
+namespace sluice {
+
+/// Each device has a seat, which holds the leases that it has not returned. When a device fails or
+/// falls silent they go back to the source, and whatever it says later is ignored. A worker may
+/// outlive its loop, so the board is shared and the source is not touched after close().
+class Board {
+public:
+    Board(WorkSource& source, const std::vector<std::string>& device_ids);
+
+    // For the workers. Leases come back in the order that they were taken.
+
+    /// What a worker can launch without preparing anything.
+    struct Request {
+        const Job* job = nullptr;
+        Range within;
+        Count count = 0;
+        u32 span = 1; ///< The batch ends on a multiple of this where it can.
+    };
+    /// The next work. Its range is empty, and is not leased, if the request does not fit it; and
+    /// then starts where the work does. Nothing means that there is none now, or if `block`, ever.
+    std::optional<Lease> take(std::size_t seat, const Request& request, bool block);
+    void finish(std::size_t seat, std::vector<Hit> hits);
+    void give_back(std::size_t seat, u64 false_hits);
+    /// Until the seat's next take().
+    void preparing(std::size_t seat);
+    void fail(std::size_t seat, const std::exception_ptr& error);
+    [[nodiscard]] Appetite appetite() const { return appetite_; }
+
+    // For the loop's owner.
+
+    /// Sleeps until the source is done or has news, or for `timeout`. Gives up devices that have
+    /// been silent for `patience` seconds. Throws InputError from a worker, or DeviceError when no
+    /// device is left and the source is not done.
+    void wait(Seconds timeout, double patience);
+    /// Hands out no more work, and waits up to `timeout` for what is in flight.
+    void drain(Seconds timeout);
+    void close();
+
+    /// Calls `use` under the lock, then lets workers see any change.
+    template <class Use> auto with_source(const Use& use) {
+        const std::scoped_lock lock(mutex_);
+        work_changed_.notify_all();
+        return use();
+    }
+
+    struct Tally {
+        std::vector<DeviceReport> devices;
+        double seconds = 0;
+        double setup_seconds = 0; ///< While every device was preparing.
+        bool preparing = false;
+    };
+    [[nodiscard]] Tally tally() const;
+    std::vector<std::string> take_notices();
+
+private:
+    enum class State : u8 { preparing, working, gone };
+    struct Seat {
+        DeviceReport report;
+        State state = State::preparing;
+        std::deque<Lease> leases;
+        double silent_seconds = 0;
+        std::optional<Clock::time_point> first_batch;
+    };
+
+    [[nodiscard]] bool is_open(const Seat& seat) const;
+    [[nodiscard]] std::size_t seats_in(State state) const;
+    void set_state(Seat& seat, State state);
+    void drop(Seat& seat, const std::string& why);
+
+    mutable std::mutex mutex_;
+    std::condition_variable work_changed_;
+    std::condition_variable news_;
+    WorkSource* source_;
+    Appetite appetite_;
+    std::vector<Seat> seats_;
+    bool draining_ = false;
+    std::exception_ptr input_error_;
+    std::vector<std::string> notices_;
+    Clock::time_point last_state_change_ = Clock::now();
+    double seconds_ = 0;
+    double setup_seconds_ = 0;
+};
+
+} // namespace sluice

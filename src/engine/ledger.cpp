@@ -1,0 +1,97 @@
+#include "engine/ledger.hpp"
+
+#include <tuple>
+#include <utility>
+
+namespace sluice {
+
+Ledger::Ledger(JobPtr job, Range range, Goal goal)
+    : job_(std::move(job)), needed_(range), goal_(goal) {
+    untaken_.add(range);
+    unfinished_.add(range);
+}
+
+Appetite Ledger::appetite() const {
+    return goal_ == Goal::all ? Appetite{} : Appetite{4, goal_ == Goal::lowest};
+}
+
+std::optional<Lease> Ledger::next() const {
+    const auto range = untaken_.front();
+    if (!range) {
+        return std::nullopt;
+    }
+    // The lowest untested range is what unsettled hits wait for, so they must not hold it back.
+    const bool is_lowest = range->first == lowest_untested();
+    if (final_.size() + (is_lowest ? 0 : unsettled_.size()) > most_waiting_hits) {
+        return std::nullopt;
+    }
+    return Lease{job_, *range};
+}
+
+void Ledger::take(const Lease& lease) { untaken_.remove(lease.range); }
+
+void Ledger::give_back(const Lease& lease) { untaken_.add(intersect(lease.range, needed_)); }
+
+void Ledger::finish(const Lease& lease, std::vector<Hit> hits) {
+    if (done()) {
+        return;
+    }
+    searched_ += lease.range.count;
+    unfinished_.remove(lease.range);
+    for (Hit& hit : hits) {
+        record(std::move(hit));
+    }
+    settle();
+}
+
+void Ledger::record(Hit hit) {
+    if (!needed_.contains(hit.index)) {
+        return;
+    }
+    if (goal_ == Goal::lowest) {
+        const Range above = Range::between(hit.index, needed_.end());
+        untaken_.remove(above);
+        unfinished_.remove(above);
+        needed_.count -= above.count;
+        unsettled_.clear();
+    } else if (goal_ == Goal::best) {
+        if (!unsettled_.empty()) {
+            const Hit& holder = unsettled_.begin()->second;
+            if (std::tie(holder.hash, holder.index) < std::tie(hit.hash, hit.index)) {
+                return;
+            }
+        }
+        job_ = dynamic_cast<const DigestJob&>(*job_).with_rule(Rule::at_most(to_digest(hit.hash)));
+        unsettled_.clear();
+    }
+    const u64 index = hit.index;
+    unsettled_.emplace_hint(unsettled_.end(), index, std::move(hit));
+}
+
+void Ledger::settle() {
+    const auto untested = lowest_untested();
+    if (untested && goal_ != Goal::all) {
+        return;
+    }
+    while (!unsettled_.empty() && (!untested || unsettled_.begin()->first < *untested)) {
+        final_.push_back(std::move(unsettled_.begin()->second));
+        unsettled_.erase(unsettled_.begin());
+    }
+}
+
+std::vector<Hit> Ledger::take_final_hits() { return std::exchange(final_, {}); }
+
+std::vector<Hit> Ledger::take_unsettled_hits() {
+    std::vector<Hit> hits;
+    for (auto& [index, hit] : std::exchange(unsettled_, {})) {
+        hits.push_back(std::move(hit));
+    }
+    return hits;
+}
+
+std::optional<u64> Ledger::lowest_untested() const {
+    const auto range = unfinished_.front();
+    return range ? std::optional(range->first) : std::nullopt;
+}
+
+} // namespace sluice

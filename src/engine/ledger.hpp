@@ -1,0 +1,54 @@
+// The books of an offline search: what is left to test, and which hits are final.
+#pragma once
+
+#include "engine/work_source.hpp"
+
+namespace sluice {
+
+enum class Goal : u8 {
+    lowest, ///< The lowest index that passes.
+    all,
+    best, ///< The lowest digest. The job must be a DigestJob, whose rule tightens with each record.
+};
+
+/// Hands out the lowest untested indices first. The outcome does not depend on how the range is
+/// cut up, or on the order in which the pieces finish.
+class Ledger final : public WorkSource {
+public:
+    /// No new work goes out while more hits than this are waiting, which bounds memory.
+    static constexpr std::size_t most_waiting_hits = std::size_t{1} << 16U;
+
+    Ledger(JobPtr job, Range range, Goal goal);
+
+    [[nodiscard]] Appetite appetite() const override;
+    [[nodiscard]] std::optional<Lease> next() const override;
+    void take(const Lease& lease) override;
+    void finish(const Lease& lease, std::vector<Hit> hits) override;
+    void give_back(const Lease& lease) override;
+    [[nodiscard]] bool done() const override { return !unfinished_.front(); }
+    [[nodiscard]] bool has_news() const override { return !final_.empty(); }
+
+    /// The hits that no later finding can precede or beat, in rising order, once each.
+    std::vector<Hit> take_final_hits();
+    /// The others, for a search that is cut short.
+    std::vector<Hit> take_unsettled_hits();
+
+    [[nodiscard]] Count searched() const { return searched_; }
+    /// Unless the search is done.
+    [[nodiscard]] std::optional<u64> lowest_untested() const;
+
+private:
+    void record(Hit hit);
+    void settle();
+
+    JobPtr job_;
+    Range needed_; // Shrinks to below the lowest hit, if that is the goal.
+    Goal goal_;
+    RangeSet untaken_;
+    RangeSet unfinished_;
+    Count searched_ = 0;
+    std::map<u64, Hit> unsettled_;
+    std::vector<Hit> final_;
+};
+
+} // namespace sluice

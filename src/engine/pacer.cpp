@@ -1,0 +1,47 @@
+#include "engine/pacer.hpp"
+
+#include <cmath>
+
+namespace sluice {
+namespace {
+
+constexpr double fade = 0.75;
+constexpr double fewest_hits = 4;
+/// Leaves room for chance, and for hits that come in clusters.
+constexpr double most_hits = hit_capacity / 4.0;
+
+} // namespace
+
+Count Pacer::batch_size(const Limits& limits, double hit_chance, const Appetite& appetite) const {
+    const double rate = recent_seconds_ > 0 ? recent_count_ / recent_seconds_ : 0;
+    const auto wave = static_cast<double>(limits.wave);
+    const double by_time = wave * std::max(1.0, std::floor(rate * limits.seconds / wave));
+
+    const double verifiable =
+        std::clamp(verified_per_second_ * limits.seconds, fewest_hits, most_hits);
+    const double by_hits = std::min(appetite.hits, verifiable) / std::max(hit_chance, 1e-30);
+
+    const double size =
+        std::min({by_time, by_hits, overflow_limit_, static_cast<double>(limits.most)});
+    return static_cast<u64>(std::max(size, 1.0));
+}
+
+void Pacer::timed(Count count, double seconds) {
+    recent_count_ = (recent_count_ * fade) + static_cast<double>(count);
+    recent_seconds_ = (recent_seconds_ * fade) + seconds;
+}
+
+void Pacer::verified(std::size_t hits, double seconds) {
+    if (hits > 0) {
+        verified_per_second_ = static_cast<double>(hits) / std::max(seconds, 1e-9);
+    }
+    if (static_cast<double>(hits) < most_hits) {
+        overflow_limit_ = std::min(overflow_limit_ * 2, static_cast<double>(max_batch));
+    }
+}
+
+void Pacer::overflowed(Count count, u64 reported_hits) {
+    overflow_limit_ = static_cast<double>(count) * most_hits / static_cast<double>(reported_hits);
+}
+
+} // namespace sluice

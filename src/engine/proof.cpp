@@ -1,0 +1,57 @@
+#include "engine/proof.hpp"
+
+namespace sluice {
+
+Count proof_size(const Plan& plan, const LaunchShape& shape) {
+    const u64 items = std::min(shape.threads(), 8 * shape.resident_threads) + 1;
+    return std::min({plan.range.count, (Count{items} * plan.span) + (plan.span / 2), max_batch});
+}
+
+void prove(Program& program, const Job& job, const Plan& plan, const DeviceInfo& device,
+           const Tuning& tuning) {
+    const LaunchShape shape = program.shape();
+    const Range whole{plan.range.first, proof_size(plan, shape)};
+    // At the top of the range, where every digit and carry is in use.
+    const Count one_block = std::min(whole.count, (Count{shape.block_size} * plan.span) - 1);
+    const Range top =
+        Range::between(plan.range.end() - std::max<Count>(one_block, 1), plan.range.end());
+
+    struct Planting {
+        Range batch;
+        u64 index;
+        std::unique_ptr<Flight> flight;
+    };
+    std::array<Planting, 3> plantings{
+        {{whole, whole.last(), {}}, {top, top.first, {}}, {top, top.last(), {}}}};
+    for (auto& [batch, index, flight] : plantings) {
+        flight = program.launch(job.planted(index)->plan(index, device, tuning).constants, batch);
+    }
+    for (auto& [batch, index, flight] : plantings) {
+        const Findings findings = flight->wait();
+        const std::vector expected{static_cast<u32>(index - batch.first)};
+        if (findings.reported != 1 || findings.offsets != expected) {
+            throw DeviceError(format("kernel variant {} failed its proof: it reported {} hits, and "
+                                     "should have found index {} alone",
+                                     tuning.variant, findings.reported, index));
+        }
+    }
+}
+
+Verdict verify(const Job& job, Range batch, std::vector<u32> offsets, bool lowest_only) {
+    std::ranges::sort(offsets);
+    Verdict verdict;
+    for (std::size_t i = 0; i < offsets.size(); ++i) {
+        const bool possible = offsets[i] < batch.count && (i == 0 || offsets[i] != offsets[i - 1]);
+        if (possible && lowest_only && !verdict.hits.empty()) {
+            continue;
+        }
+        if (auto hit = possible ? job.check(batch.first + offsets[i]) : std::nullopt) {
+            verdict.hits.push_back(std::move(*hit));
+        } else {
+            ++verdict.false_hits;
+        }
+    }
+    return verdict;
+}
+
+} // namespace sluice

@@ -1,0 +1,26 @@
+// Holding a kernel to account: before it gets work, and after each batch.
+#pragma once
+
+#include "core/device.hpp"
+#include "core/job.hpp"
+
+namespace sluice {
+
+/// The batch that prove() runs: a little more than one pass of the grid, if the plan is that long.
+Count proof_size(const Plan& plan, const LaunchShape& shape);
+
+/// Plants answers at the ends of ragged batches. Throws DeviceError unless `program` reports each,
+/// and nothing else.
+void prove(Program& program, const Job& job, const Plan& plan, const DeviceInfo& device,
+           const Tuning& tuning);
+
+struct Verdict {
+    std::vector<Hit> hits; ///< In rising order.
+    u64 false_hits = 0;
+};
+
+/// Has the reference recompute what a device found in `batch`. An offset that is outside the batch
+/// or repeated is false too.
+Verdict verify(const Job& job, Range batch, std::vector<u32> offsets, bool lowest_only);
+
+} // namespace sluice

@@ -1,0 +1,50 @@
+#include "engine/runner.hpp"
+
+#include "engine/worker.hpp"
+
+#include <atomic>
+
+namespace sluice {
+
+struct Runner::Shared {
+    explicit Shared(std::unique_ptr<Device> device) : worker(std::move(device)) {}
+
+    Worker worker;
+    std::atomic<bool> failed = false;
+};
+
+Runner::Runner(std::unique_ptr<Device> device)
+    : info_(device->info()), shared_(std::make_shared<Shared>(std::move(device))) {}
+
+Runner::~Runner() {
+    if (!thread_.joinable()) {
+        return;
+    }
+    const Seconds patience(given_up_ && !shared_->failed ? 0 : 60);
+    if (finished_.wait_for(patience) == std::future_status::ready) {
+        thread_.join();
+    } else {
+        thread_.detach();
+    }
+}
+
+void Runner::start(std::shared_ptr<Board> board, std::size_t seat, const LaunchOptions& options) {
+    std::promise<void> finished;
+    finished_ = finished.get_future();
+    thread_ = std::thread([shared = shared_, board = std::move(board), seat, options,
+                           finished = std::move(finished), earlier = std::move(thread_)]() mutable {
+        if (earlier.joinable()) {
+            earlier.join();
+        }
+        if (shared->failed) {
+            board->fail(seat, std::make_exception_ptr(DeviceError("it failed in the last search")));
+        } else {
+            shared->failed = !shared->worker.serve(*board, seat, options);
+        }
+        finished.set_value();
+    });
+}
+
+bool Runner::is_lost() const { return given_up_ || shared_->failed; }
+
+} // namespace sluice

@@ -1,0 +1,42 @@
+// A worker and its thread.
+#pragma once
+
+#include "core/device.hpp"
+#include "engine/board.hpp"
+
+#include <future>
+#include <thread>
+
+namespace sluice {
+
+/// A search never waits for a runner that it no longer needs, such as one that is still compiling.
+/// Its next task waits instead, and so does the destructor.
+class Runner {
+public:
+    explicit Runner(std::unique_ptr<Device> device);
+    Runner(const Runner&) = delete;
+    Runner& operator=(const Runner&) = delete;
+    /// Leaves the thread behind if the device has hung.
+    ~Runner();
+
+    [[nodiscard]] const DeviceInfo& info() const { return info_; }
+
+    void start(std::shared_ptr<Board> board, std::size_t seat, const LaunchOptions& options);
+
+    /// Once its device has failed or hung, a runner should be replaced.
+    [[nodiscard]] bool is_lost() const;
+    void give_up() { given_up_ = true; }
+
+private:
+    struct Shared;
+
+    DeviceInfo info_;
+    std::shared_ptr<Shared> shared_;
+    bool given_up_ = false;
+    std::future<void> finished_;
+    std::thread thread_;
+};
+
+using Runners = std::vector<std::shared_ptr<Runner>>;
+
+} // namespace sluice

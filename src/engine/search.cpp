@@ -1,0 +1,137 @@
+#include "engine/search.hpp"
+
+#include "engine/loop.hpp"
+
+#include <cmath>
+
+namespace sluice {
+namespace {
+
+constexpr double progress_interval = 0.1;
+
+class Supervisor {
+public:
+    Supervisor(const Runners& runners, const Search& search, const SearchOptions& options)
+        : search_(&search), options_(&options), ledger_(search.job, search.range, search.goal),
+          loop_(runners, ledger_, options, options) {}
+
+    Result run() {
+        bool wanted = true;
+        try {
+            while (wanted && time_left() > 0 &&
+                   !loop_.with_source([&] { return ledger_.done(); })) {
+                wanted = loop_.wait(time_left());
+                deliver(&Ledger::take_final_hits);
+                report_progress();
+            }
+        } catch (const DeviceError& error) {
+            throw DeviceError(error.what() + salvage());
+        }
+        loop_.drain();
+        return conclude(wanted);
+    }
+
+private:
+    [[nodiscard]] double time_left() const {
+        return options_->time_limit.value_or(HUGE_VAL) - seconds_since(search_->started);
+    }
+
+    void deliver(std::vector<Hit> (Ledger::*take)()) {
+        hand_over(loop_.with_source([&] { return (ledger_.*take)(); }));
+    }
+
+    void hand_over(std::vector<Hit> hits) {
+        for (Hit& hit : hits) {
+            ++hits_;
+            if (options_->on_hit) {
+                options_->on_hit(hit);
+            } else {
+                result_.hits.push_back(std::move(hit));
+            }
+        }
+    }
+
+    void report_progress() {
+        if (!options_->on_progress || seconds_since(last_progress_) < progress_interval) {
+            return;
+        }
+        last_progress_ = Clock::now();
+        const Board::Tally tally = loop_.tally();
+        const Count searched = loop_.with_source([&] { return ledger_.searched(); });
+        const double rate = tally.preparing ? 0 : static_cast<double>(searched) / tally.seconds;
+        Progress progress = estimate_progress(*search_, searched, rate);
+        progress.hits = hits_;
+        if (options_->time_limit) {
+            progress.seconds_left =
+                std::min(progress.seconds_left.value_or(HUGE_VAL), std::max(time_left(), 0.0));
+        }
+        options_->on_progress(progress);
+    }
+
+    /// Passes on what was found before the last device failed, and says how far the search got.
+    std::string salvage() {
+        deliver(&Ledger::take_final_hits);
+        deliver(&Ledger::take_unsettled_hits);
+        const auto untested = loop_.with_source([&] { return ledger_.lowest_untested(); });
+        return untested && *untested > search_->range.first
+                   ? format(" (every index before {} was tested)", *untested)
+                   : "";
+    }
+
+    Result conclude(bool wanted) {
+        Board::Tally tally = loop_.tally();
+        result_.seconds = tally.seconds;
+        result_.setup_seconds = std::max(0.0, seconds_since(search_->started) - tally.seconds);
+        result_.devices = std::move(tally.devices);
+        // In one step, as a batch that outlasted the drain may still finish.
+        hand_over(loop_.with_source([&] {
+            result_.searched = ledger_.searched();
+            result_.resume_from = ledger_.lowest_untested();
+            std::vector<Hit> hits = ledger_.take_final_hits();
+            std::ranges::move(ledger_.take_unsettled_hits(), std::back_inserter(hits));
+            return hits;
+        }));
+        if (!result_.resume_from) {
+            result_.status = hits_ > 0 ? Status::found : Status::exhausted;
+        } else if (search_->goal == Goal::best && wanted && hits_ > 0) {
+            result_.status = Status::found;
+        }
+        return std::move(result_);
+    }
+
+    const Search* search_;
+    const SearchOptions* options_;
+    Ledger ledger_;
+    Loop loop_;
+    Result result_;
+    Count hits_ = 0;
+    Clock::time_point last_progress_ = Clock::now();
+};
+
+} // namespace
+
+Result run_search(const Runners& runners, const Search& search, const SearchOptions& options) {
+    return Supervisor(runners, search, options).run();
+}
+
+Progress estimate_progress(const Search& search, Count searched, double rate) {
+    Progress progress;
+    progress.searched = searched;
+    progress.total = search.range.count;
+    progress.rate = rate;
+    auto to_go = static_cast<double>(search.range.count - searched);
+    const double chance = search.job->hit_chance();
+    if (search.goal == Goal::lowest && chance > 0) {
+        // Misses so far do not bring the next hit closer; only the end of the range does.
+        to_go = -std::expm1(-chance * to_go) / chance;
+        if (chance * static_cast<double>(search.range.count) > 2) {
+            progress.chance = -std::expm1(-chance * static_cast<double>(searched));
+        }
+    }
+    if (rate > 0) {
+        progress.seconds_left = to_go / rate;
+    }
+    return progress;
+}
+
+} // namespace sluice

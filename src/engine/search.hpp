@@ -1,0 +1,22 @@
+// An offline search from start to end.
+#pragma once
+
+#include "engine/ledger.hpp"
+#include "engine/runner.hpp"
+
+namespace sluice {
+
+struct Search {
+    JobPtr job;
+    Range range;
+    Goal goal = Goal::lowest;
+    Clock::time_point started = Clock::now(); ///< The time limit counts from here.
+};
+
+/// Throws DeviceError, saying how far the search got, when every device has failed.
+Result run_search(const Runners& runners, const Search& search, const SearchOptions& options);
+
+/// How far `search` is after `searched` indices, and what is left at `rate`.
+Progress estimate_progress(const Search& search, Count searched, double rate);
+
+} // namespace sluice

@@ -1,0 +1,72 @@
+#include "engine/trial.hpp"
+
+#include "engine/loop.hpp"
+
+namespace sluice {
+namespace {
+
+/// Nobody wants these hits, so a range that comes back is not searched again; nor does it count.
+class EndlessSource final : public WorkSource {
+public:
+    explicit EndlessSource(const JobSeries& jobs) : jobs_(&jobs) { advance(); }
+
+    [[nodiscard]] std::optional<Lease> next() const override { return rest_; }
+
+    void take(const Lease& lease) override {
+        rest_.range = Range::between(lease.range.end(), rest_.range.end());
+        if (rest_.range.empty()) {
+            advance();
+        }
+    }
+
+    void finish(const Lease& /*lease*/, std::vector<Hit> /*hits*/) override {}
+    void give_back(const Lease& /*lease*/) override {}
+
+private:
+    void advance() {
+        rest_.job = (*jobs_)(serial_++);
+        rest_.range = rest_.job->domain();
+        // Nonces that grow in length are short only at first: start where a search spends its time.
+        if (constexpr u64 typical = u64{1} << 40U; rest_.range.count > Count{2} * typical) {
+            rest_.range = Range::between(typical, rest_.range.end());
+        }
+    }
+
+    const JobSeries* jobs_;
+    u32 serial_ = 0;
+    Lease rest_;
+};
+
+void require_sound(const Board::Tally& tally) {
+    for (const DeviceReport& device : tally.devices) {
+        if (!device.error.empty() || device.false_hits > 0) {
+            throw DeviceError(
+                format("{} failed: {}", device.id,
+                       device.error.empty() ? "it reported a false hit" : device.error));
+        }
+    }
+}
+
+} // namespace
+
+std::optional<Board::Tally> run_trial(const Runners& runners, const JobSeries& jobs, double seconds,
+                                      const DeviceOptions& options, const Callbacks& callbacks) {
+    EndlessSource source(jobs);
+    Loop loop(runners, source, options, callbacks);
+    // What is in flight at the end still counts, so stop handing out work that much earlier.
+    const double until = std::max(seconds - options.launch.max_latency, seconds / 2);
+    for (double worked = 0; worked < until;) {
+        if (!loop.wait(std::max(until - worked, 0.001))) {
+            return std::nullopt;
+        }
+        const Board::Tally tally = loop.tally();
+        require_sound(tally);
+        worked = std::ranges::min(tally.devices, {}, &DeviceReport::seconds).seconds;
+    }
+    loop.drain();
+    Board::Tally tally = loop.tally();
+    require_sound(tally);
+    return tally;
+}
+
+} // namespace sluice
