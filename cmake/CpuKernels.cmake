@@ -1,0 +1,25 @@
+# Builds each src/algorithm/*/cpu_KIND.cpp with the flags that its instructions need. No other
+# file gets those flags, so the program starts on any CPU of its family.
+
+function(sluice_add_cpu_kernel library name kind)
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "LANES" "FLAGS")
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/algorithm/*/cpu_${kind}.cpp)
+  add_library(sluice_${name} OBJECT ${sources})
+  target_link_libraries(sluice_${name} PRIVATE sluice_internal)
+  # The kernels rely on inlining and constant folding in every kind of build.
+  target_compile_options(sluice_${name} PRIVATE -O2 ${arg_FLAGS})
+  if(arg_LANES)
+    target_compile_definitions(sluice_${name} PRIVATE SLUICE_INSTRUCTION_SET=${name}
+                                                      SLUICE_LANES=${arg_LANES})
+  endif()
+  target_sources(${library} PRIVATE $<TARGET_OBJECTS:sluice_${name}>)
+endfunction()
+
+function(sluice_add_cpu_kernels library)
+  sluice_add_cpu_kernel(${library} portable vectors LANES 4)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    sluice_add_cpu_kernel(${library} avx2 vectors LANES 8 FLAGS -mavx2)
+    sluice_add_cpu_kernel(${library} avx512 vectors LANES 16 FLAGS -mavx512f)
+    sluice_add_cpu_kernel(${library} sha_ni sha_ni FLAGS -msse4.1 -msha)
+  endif()
+endfunction()

@@ -1,0 +1,35 @@
+include(${PROJECT_SOURCE_DIR}/cmake/CpuKernels.cmake)
+
+# Files are found by where they lie and how they are named; docs/architecture.md has the rules.
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$|/src/algorithm/[^/]*/cpu_[^/]*$")
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS *.h *.cuh *.cl)
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+
+set(embed_script ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake)
+add_custom_command(
+  OUTPUT embedded_files.cpp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR} "-DFILES=${kernel_files}"
+          -DOUTPUT=embedded_files.cpp -P ${embed_script}
+  DEPENDS ${kernel_files} ${embed_script}
+  COMMENT "Embedding the kernels' source"
+  VERBATIM)
+
+add_library(sluice STATIC ${library_sources} embedded_files.cpp)
+add_library(sluice::sluice ALIAS sluice)
+target_compile_features(sluice PUBLIC cxx_std_20)
+target_include_directories(sluice PUBLIC ${PROJECT_SOURCE_DIR}/include)
+set_source_files_properties(api/engine.cpp PROPERTIES
+                            COMPILE_DEFINITIONS SLUICE_VERSION="${PROJECT_VERSION}")
+
+# What the library, the program and the tests need in order to use the headers under src/.
+add_library(sluice_internal INTERFACE)
+target_include_directories(sluice_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(sluice_internal SYSTEM INTERFACE ${FMT_INCLUDE_DIR} ${OPENCL_INCLUDE_DIR})
+target_link_libraries(sluice PRIVATE sluice_internal Threads::Threads ${CMAKE_DL_LIBS})
+sluice_add_cpu_kernels(sluice)
+
+add_executable(sluice_program ${cli_sources})
+set_target_properties(sluice_program PROPERTIES OUTPUT_NAME sluice)
+target_include_directories(sluice_program SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})
+target_link_libraries(sluice_program PRIVATE sluice sluice_internal nlohmann_json::nlohmann_json)

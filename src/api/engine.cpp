@@ -1,0 +1,82 @@
+// The engine's life, and its offline searches.
+#include "api/registry.hpp"
+#include "api/rig.hpp"
+#include "engine/search.hpp"
+#include "sluice/sluice.hpp"
+
+namespace sluice {
+namespace {
+
+/// In SHA-256 blocks. One CPU thread does this many in less time than a GPU takes to open.
+constexpr double too_small_for_gpus = 1 << 22;
+
+struct RuleOf {
+    Rule operator()(const ZeroBits& rule) const { return Rule::zero_bits(rule.bits); }
+    Rule operator()(const Target& rule) const { return Rule::at_most(rule.value); }
+    Rule operator()(const Match& rule) const { return Rule::match(rule.pattern); }
+    Rule operator()(const Best& /*rule*/) const { return Rule::zero_bits(0); }
+};
+
+void require_affix_fits(const char* option, const Bytes& affix) {
+    if (affix.size() > Puzzle::max_affix_bytes) {
+        throw InputError(option,
+                         format("is longer than the limit of {} ({} bytes)",
+                                byte_size(Puzzle::max_affix_bytes), Puzzle::max_affix_bytes));
+    }
+}
+
+bool suits_the_cpu(const Search& search, const DeviceOptions& options) {
+    const LaunchOptions& launch = options.launch;
+    if (!options.devices.empty() || launch.variant || launch.block_size || launch.grid_size ||
+        launch.register_cap) {
+        return false;
+    }
+    const double expected_indices = estimate_progress(search, 0, 1).seconds_left.value_or(0);
+    return expected_indices * search.job->cost() <= too_small_for_gpus;
+}
+
+Result search(Rig& rig, const JobPtr& job, Goal goal, const SearchOptions& options) {
+    if (options.time_limit && !(*options.time_limit > 0)) {
+        throw InputError("time-limit", "must be above zero");
+    }
+    const Search search{job, select_range(job->domain(), options), goal};
+    DeviceOptions devices = static_cast<const DeviceOptions&>(options);
+    if (suits_the_cpu(search, devices)) {
+        devices.devices = "cpu";
+    }
+    return run_search(rig.select(devices, options), search, options);
+}
+
+Goal goal_of(const SearchOptions& options) { return options.all ? Goal::all : Goal::lowest; }
+
+} // namespace
+
+std::string_view version() { return SLUICE_VERSION; }
+
+Engine::Engine() : rig_(std::make_unique<Rig>()) {}
+Engine::Engine(Engine&&) noexcept = default;
+Engine& Engine::operator=(Engine&&) noexcept = default;
+Engine::~Engine() = default;
+
+DeviceList Engine::devices() { return rig_->list(); }
+
+Result Engine::solve(const Puzzle& puzzle, const SearchOptions& options) {
+    const Algorithm& algorithm =
+        find_algorithm("hash", puzzle.hash, algorithm_names(&Algorithm::puzzle));
+    require_affix_fits("prefix", puzzle.prefix);
+    require_affix_fits("suffix", puzzle.suffix);
+    const bool best = std::holds_alternative<Best>(puzzle.rule);
+    if (best && options.all) {
+        throw InputError("all", "cannot be combined with a search for the one best digest");
+    }
+    return search(*rig_, algorithm.puzzle(puzzle, std::visit(RuleOf{}, puzzle.rule)),
+                  best ? Goal::best : goal_of(options), options);
+}
+
+Result Engine::scan(const BlockHeader& block, const SearchOptions& options) {
+    const Algorithm& algorithm =
+        find_algorithm("algorithm", block.algorithm, algorithm_names(&Algorithm::block));
+    return search(*rig_, algorithm.block(block), goal_of(options), options);
+}
+
+} // namespace sluice

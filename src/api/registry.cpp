@@ -1,0 +1,26 @@
+#include "api/registry.hpp"
+
+#include "algorithm/sha256/algorithm.hpp"
+#include "core/text.hpp"
+
+#include <algorithm>
+
+namespace sluice {
+
+const std::vector<Algorithm>& algorithms() {
+    static const std::vector<Algorithm> all{
+        sha256::single_hash(),
+        sha256::double_hash(),
+    };
+    return all;
+}
+
+const Algorithm& find_algorithm(const std::string& option, const std::string& name,
+                                const std::vector<std::string>& choices) {
+    if (std::ranges::find(choices, name) == choices.end()) {
+        throw InputError(option, format("{} is not one of {}", quote(name), join(choices)));
+    }
+    return *std::ranges::find(algorithms(), name, &Algorithm::name);
+}
+
+} // namespace sluice

@@ -1,0 +1,72 @@
+#include "api/rig.hpp"
+
+#include "api/selection.hpp"
+#include "backend/cpu/backend.hpp"
+#include "backend/cuda/backend.hpp"
+#include "backend/opencl/backend.hpp"
+#include "tune/choice.hpp"
+
+namespace sluice {
+namespace {
+
+constexpr unsigned most_threads = 4096;
+
+} // namespace
+
+DeviceList Rig::list() {
+    DeviceList list;
+    for (const Backend backend : {Backend::cuda, Backend::opencl}) {
+        const Discovery& found = discover(backend);
+        for (const Discovery::Entry& entry : found.entries) {
+            list.devices.push_back(entry.info);
+        }
+        if (!found.missing.empty()) {
+            list.missing.push_back(format("{}: {}", backend_name(backend), found.missing));
+        }
+    }
+    list.devices.push_back(cpu::discover(std::nullopt).info);
+    return list;
+}
+
+Runners Rig::select(const DeviceOptions& options, const Callbacks& callbacks) {
+    validate(options.launch);
+    if (options.threads && (*options.threads == 0 || *options.threads > most_threads)) {
+        throw InputError("threads",
+                         format("{} is not between 1 and {}", *options.threads, most_threads));
+    }
+    if (!(options.device_timeout > 0)) {
+        throw InputError("device-timeout", "must be above zero");
+    }
+    if (options.threads != threads_) {
+        threads_ = options.threads;
+        discoveries_.erase(Backend::cpu);
+        runners_.erase("cpu");
+    }
+    const Selection selection = select_devices(
+        options.devices, [&](Backend backend) -> const Discovery& { return discover(backend); });
+    if (callbacks.on_notice) {
+        std::ranges::for_each(selection.notices, callbacks.on_notice);
+    }
+    Runners selected;
+    for (const Discovery::Entry& entry : selection.entries) {
+        std::shared_ptr<Runner>& runner = runners_[entry.info.id];
+        if (!runner || runner->is_lost()) {
+            runner = std::make_shared<Runner>(entry.make());
+        }
+        selected.push_back(runner);
+    }
+    return selected;
+}
+
+const Discovery& Rig::discover(Backend backend) {
+    if (!discoveries_.contains(backend)) {
+        switch (backend) {
+        case Backend::cpu: discoveries_[backend].entries = {cpu::discover(threads_)}; break;
+        case Backend::cuda: discoveries_[backend] = cuda::discover(); break;
+        case Backend::opencl: discoveries_[backend] = opencl::discover(); break;
+        }
+    }
+    return discoveries_.at(backend);
+}
+
+} // namespace sluice

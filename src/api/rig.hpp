@@ -1,0 +1,24 @@
+// This machine's devices, opened when first needed and then kept.
+#pragma once
+
+#include "engine/runner.hpp"
+
+namespace sluice {
+
+class Rig {
+public:
+    DeviceList list();
+
+    /// Checks the options, and returns the devices that they select. One that failed in an earlier
+    /// search is opened afresh.
+    Runners select(const DeviceOptions& options, const Callbacks& callbacks);
+
+private:
+    const Discovery& discover(Backend backend);
+
+    std::optional<unsigned> threads_;
+    std::map<Backend, Discovery> discoveries_;
+    std::map<std::string, std::shared_ptr<Runner>> runners_;
+};
+
+} // namespace sluice

@@ -1,0 +1,113 @@
+#include "api/registry.hpp"
+#include "api/rig.hpp"
+#include "engine/search.hpp"
+#include "sluice/sluice.hpp"
+
+namespace sluice {
+namespace {
+
+/// A search, and all that it must find.
+struct Exercise {
+    Search search;
+    std::vector<Hit> hits;
+};
+
+Exercise solved_by_reference(const JobPtr& job, Range wanted) {
+    Exercise exercise{{job, intersect(wanted, job->domain()), Goal::all}, {}};
+    const Range range = exercise.search.range;
+    for (Count index = range.first; index < range.end(); ++index) {
+        if (auto hit = job->check(static_cast<u64>(index))) {
+            exercise.hits.push_back(std::move(*hit));
+        }
+    }
+    return exercise;
+}
+
+/// Each known answer among its neighbours, and then an easy target, which shows misses.
+std::vector<Exercise> exercises_for(const Algorithm& algorithm) {
+    const JobPtr easy = algorithm.sample({algorithm.name, {}, {}}, 1, 3);
+    const auto count = static_cast<u64>(std::clamp(1e4 / easy->cost(), 64.0, 5000.0));
+    std::vector<Exercise> exercises;
+    for (const KnownAnswer& answer : algorithm.known_answers()) {
+        const u64 before = std::min(answer.index, count / 8);
+        exercises.push_back(solved_by_reference(answer.job, {answer.index - before, count / 4}));
+    }
+    exercises.push_back(solved_by_reference(easy, {77, count}));
+    return exercises;
+}
+
+std::string test_reference(const Algorithm& algorithm) {
+    for (const KnownAnswer& answer : algorithm.known_answers()) {
+        const auto hit = answer.job->check(answer.index);
+        if (!hit || to_hex(hit->hash) != answer.hex) {
+            return format("index {} does not give {}", answer.index, answer.hex);
+        }
+    }
+    return {};
+}
+
+/// Why the device failed, or an empty string; nothing if the user stopped the test.
+std::optional<std::string> test_device(Rig& rig, const std::vector<Exercise>& exercises,
+                                       const SearchOptions& options) {
+    try {
+        for (const auto& [search, hits] : exercises) {
+            const Result result = run_search(rig.select(options, options), search, options);
+            if (result.status == Status::stopped) {
+                return std::nullopt;
+            }
+            if (result.hits != hits || result.devices.front().false_hits > 0) {
+                return format("it found {} of {} hits, and {} false ones", result.hits.size(),
+                              hits.size(), result.devices.front().false_hits);
+            }
+        }
+    } catch (const DeviceError& error) {
+        return error.what();
+    }
+    return "";
+}
+
+} // namespace
+
+std::vector<Check> Engine::selftest(const SelftestOptions& options) {
+    std::vector<Algorithm> chosen = algorithms();
+    if (options.algorithm) {
+        chosen = {
+            find_algorithm("algorithm", *options.algorithm, algorithm_names(&Algorithm::sample))};
+    }
+    SearchOptions search;
+    static_cast<DeviceOptions&>(search) = options;
+    static_cast<Callbacks&>(search) = options;
+    search.devices = options.devices.empty() ? "all" : options.devices;
+    std::vector<DeviceInfo> devices;
+    for (const auto& runner : rig_->select(search, search)) {
+        devices.push_back(runner->info());
+    }
+
+    std::vector<Check> checks;
+    const auto note = [&](Check check) {
+        if (options.on_check) {
+            options.on_check(check);
+        }
+        checks.push_back(std::move(check));
+    };
+    for (const Algorithm& algorithm : chosen) {
+        note({algorithm.name, "reference", "", test_reference(algorithm)});
+        const std::vector<Exercise> exercises = exercises_for(algorithm);
+        for (const DeviceInfo& device : devices) {
+            const TuningSpace space = exercises.back().search.job->tuning_space(device);
+            for (const std::string& variant :
+                 options.launch.variant ? std::vector{*options.launch.variant} : space.variants) {
+                search.devices = device.id;
+                search.launch.variant = variant;
+                const auto failure = test_device(*rig_, exercises, search);
+                if (!failure) {
+                    return checks;
+                }
+                note({algorithm.name, device.id, variant, *failure});
+            }
+        }
+    }
+    return checks;
+}
+
+} // namespace sluice

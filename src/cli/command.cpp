@@ -1,0 +1,45 @@
+#include "cli/command.hpp"
+
+#include "core/parse.hpp"
+#include "core/text.hpp"
+
+#include <limits>
+
+namespace sluice::cli {
+
+std::optional<std::string> Arguments::text(const std::string& name) const {
+    return has(name) ? std::optional(given_.at(name)) : std::nullopt;
+}
+
+std::string Arguments::required(const std::string& name) const {
+    if (!has(name)) {
+        throw InputError(name, "is required");
+    }
+    return given_.at(name);
+}
+
+std::optional<Count> Arguments::integer(const std::string& name, Count most) const {
+    return has(name) ? std::optional(parse_integer(name, given_.at(name), 0, most)) : std::nullopt;
+}
+
+std::optional<unsigned> Arguments::number(const std::string& name) const {
+    const auto value = integer(name, std::numeric_limits<unsigned>::max());
+    return value ? std::optional(static_cast<unsigned>(*value)) : std::nullopt;
+}
+
+std::optional<double> Arguments::positive(const std::string& name) const {
+    return has(name) ? std::optional(parse_positive(name, given_.at(name))) : std::nullopt;
+}
+
+std::optional<std::string> Arguments::one_of(const std::vector<std::string>& names) const {
+    std::optional<std::string> found;
+    for (const std::string& name : names) {
+        if (has(name) && found) {
+            throw InputError(name, format("cannot be combined with --{}", *found));
+        }
+        found = has(name) ? name : found;
+    }
+    return found;
+}
+
+} // namespace sluice::cli

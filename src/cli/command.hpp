@@ -1,0 +1,64 @@
+// A command, described as data. Only command_line.cpp knows the library that parses flags.
+#pragma once
+
+#include "sluice/sluice.hpp"
+
+#include <string>
+#include <vector>
+
+namespace sluice::cli {
+
+enum class Exit : std::uint8_t {
+    done = 0,
+    nothing_found = 1,
+    bad_input = 2,
+    device_failed = 3,
+    interrupted = 130,
+};
+
+struct Flag {
+    std::string name;  ///< Without its dashes.
+    std::string value; ///< What the help calls its value; empty for a switch.
+    std::string help;
+    char letter = 0;
+};
+
+struct FlagGroup {
+    std::string title;
+    std::vector<Flag> flags;
+};
+
+/// The flags that the user gave. Each reader throws InputError naming its flag.
+class Arguments {
+public:
+    explicit Arguments(std::map<std::string, std::string> given) : given_(std::move(given)) {}
+
+    [[nodiscard]] bool has(const std::string& name) const { return given_.contains(name); }
+    [[nodiscard]] std::optional<std::string> text(const std::string& name) const;
+    [[nodiscard]] std::string required(const std::string& name) const;
+    [[nodiscard]] std::optional<Count> integer(const std::string& name, Count most) const;
+    [[nodiscard]] std::optional<unsigned> number(const std::string& name) const;
+    [[nodiscard]] std::optional<double> positive(const std::string& name) const;
+
+    /// The one of `names` that was given, if any. Two are an error.
+    [[nodiscard]] std::optional<std::string> one_of(const std::vector<std::string>& names) const;
+
+private:
+    std::map<std::string, std::string> given_;
+};
+
+struct Command {
+    std::string name;
+    std::string summary;
+    std::vector<FlagGroup> groups;
+    std::vector<std::string> examples;
+    Exit (*run)(Engine& engine, const Arguments& arguments) = nullptr;
+};
+
+Command solve_command();
+Command scan_command();
+Command bench_command();
+Command devices_command();
+Command selftest_command();
+
+} // namespace sluice::cli

@@ -1,0 +1,79 @@
+#include "cli/command_line.hpp"
+
+#include "cli/console.hpp"
+#include "core/text.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+namespace sluice::cli {
+namespace {
+
+std::string examples_text(const std::vector<std::string>& examples) {
+    return "Examples:\n  sluice " + join(examples, "\n  sluice ");
+}
+
+void declare(CLI::App& app, const Command& command) {
+    CLI::App* parser = app.add_subcommand(command.name, command.summary);
+    parser->footer(examples_text(command.examples));
+    for (const FlagGroup& group : command.groups) {
+        for (const Flag& flag : group.flags) {
+            const std::string names =
+                (flag.letter != 0 ? format("-{},--", flag.letter) : "--") + flag.name;
+            CLI::Option* option = flag.value.empty()
+                                      ? parser->add_flag(names)->disable_flag_override()
+                                      : parser->add_option(names)->type_name(flag.value);
+            option->description(flag.help)->group(group.title);
+        }
+    }
+}
+
+Arguments arguments_of(const CLI::App& parser) {
+    std::map<std::string, std::string> given;
+    for (const CLI::Option* option : parser.get_options()) {
+        if (option->count() > 0) {
+            given[option->get_lnames().front()] = option->results().back();
+        }
+    }
+    return Arguments(std::move(given));
+}
+
+} // namespace
+
+Exit dispatch(Engine& engine, const std::vector<Command>& commands, int argc, char** argv) {
+    CLI::App app("Searches huge ranges of nonces on GPUs and CPUs.", "sluice");
+    app.set_version_flag("--version", format("sluice {}", version()));
+    app.require_subcommand(0, 1);
+    app.get_formatter()->column_width(30);
+    app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+    std::vector<std::string> examples;
+    for (const Command& command : commands) {
+        declare(app, command);
+        app.get_subcommand(command.name)->group("Commands");
+        examples.push_back(command.examples.front());
+    }
+    app.footer(examples_text(examples) + "\n\nsluice COMMAND --help lists a command's flags.");
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::CallForVersion& request) {
+        print_line(request.what());
+        return Exit::done;
+    } catch (const CLI::Success&) {
+        print(app.help());
+        return Exit::done;
+    } catch (const CLI::ParseError& error) {
+        print_error(format("{} (see --help)", printable(error.what())));
+        return Exit::bad_input;
+    }
+    for (const Command& command : commands) {
+        if (app.got_subcommand(command.name)) {
+            return command.run(engine, arguments_of(*app.get_subcommand(command.name)));
+        }
+    }
+    print_note(app.help());
+    return Exit::bad_input;
+}
+
+} // namespace sluice::cli

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "cli/command.hpp"
+
+namespace sluice::cli {
+
+/// Parses the command line and runs the command that it names, or prints help or what is wrong.
+Exit dispatch(Engine& engine, const std::vector<Command>& commands, int argc, char** argv);
+
+} // namespace sluice::cli

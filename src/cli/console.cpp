@@ -1,0 +1,123 @@
+#include "cli/console.hpp"
+
+#include "core/files.hpp"
+#include "core/text.hpp"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+#include <ctime>
+#include <utility>
+
+namespace sluice::cli {
+namespace {
+
+bool status_is_shown = false;
+/// When the first interrupt came, in seconds of the monotonic clock and plus one.
+std::atomic<std::time_t> interrupted_at = 0;
+
+bool errors_go_to_terminal() {
+    static const bool terminal = isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb";
+    return terminal;
+}
+
+void write_to_errors(std::string_view text) {
+    static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr));
+}
+
+void erase_status() {
+    if (std::exchange(status_is_shown, false)) {
+        write_to_errors("\r\x1b[K");
+    }
+}
+
+void print_labelled(std::string_view label, int colour, std::string_view text) {
+    const bool coloured = errors_go_to_terminal() && !environment("NO_COLOR");
+    print_note(coloured ? format("sluice: \x1b[1;{}m{}:\x1b[0m {}", colour, label, text)
+                        : format("sluice: {}: {}", label, text));
+}
+
+void require_written(bool written) {
+    if (!written) {
+        throw std::system_error(errno, std::generic_category(), "could not write the results");
+    }
+}
+
+extern "C" void on_interrupt(int /*signal*/) {
+    timespec now{};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    std::time_t first = 0;
+    // Tools such as timeout(1) send one signal twice, so a prompt repeat is not impatience.
+    if (!interrupted_at.compare_exchange_strong(first, now.tv_sec + 1) && now.tv_sec > first) {
+        _exit(130);
+    }
+}
+
+} // namespace
+
+void print(std::string_view text) {
+    erase_status();
+    require_written(std::fwrite(text.data(), 1, text.size(), stdout) == text.size());
+}
+
+void print_line(std::string_view text) {
+    print(text);
+    print("\n");
+}
+
+void flush_output() { require_written(std::fflush(stdout) == 0); }
+
+bool output_is_terminal() { return isatty(STDOUT_FILENO) != 0; }
+
+void print_table(const std::vector<std::vector<std::string>>& rows) {
+    std::vector<std::size_t> widths;
+    for (const auto& row : rows) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (std::size_t i = 0; i < row.size(); ++i) {
+            widths[i] = std::max(widths[i], row[i].size());
+        }
+    }
+    for (const auto& row : rows) {
+        std::string line;
+        for (std::size_t i = 0; i < row.size(); ++i) {
+            line += format("{:{}}  ", row[i], widths[i]);
+        }
+        print_line(line.erase(line.find_last_not_of(' ') + 1));
+    }
+}
+
+void print_note(std::string_view text) {
+    erase_status();
+    write_to_errors(format("{}\n", text));
+}
+
+void print_warning(std::string_view text) { print_labelled("warning", 33, text); }
+
+void print_error(std::string_view text) { print_labelled("error", 31, text); }
+
+void show_status(std::string_view text) {
+    if (!errors_go_to_terminal()) {
+        return;
+    }
+    // A line that wraps could not be erased.
+    winsize size{};
+    const bool known = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
+    write_to_errors(format("\r{}\x1b[K", text.substr(0, (known ? size.ws_col : 80U) - 1)));
+    status_is_shown = true;
+}
+
+void catch_interrupts() {
+    struct sigaction action{};
+    action.sa_handler = on_interrupt;
+    action.sa_flags = SA_RESTART;
+    sigaction(SIGINT, &action, nullptr);
+    sigaction(SIGTERM, &action, nullptr);
+}
+
+bool interrupted() { return interrupted_at != 0; }
+
+} // namespace sluice::cli

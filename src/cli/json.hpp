@@ -1,0 +1,15 @@
+// The JSON that commands print. Indices and counts are decimal strings, as they outgrow a double.
+#pragma once
+
+#include "sluice/sluice.hpp"
+
+namespace sluice::cli {
+
+std::string to_json(const Hit& hit);
+/// Without its hits, which are printed as they come.
+std::string to_json(const Result& result);
+std::string to_json(const std::vector<BenchResult>& results);
+std::string to_json(const DeviceList& list);
+std::string to_json(const std::vector<Check>& checks, bool passed);
+
+} // namespace sluice::cli

@@ -1,0 +1,35 @@
+#include "cli/command_line.hpp"
+#include "cli/console.hpp"
+
+#include <cstdio>
+#include <cstdlib>
+
+namespace sluice::cli {
+namespace {
+
+Exit run(Engine& engine, int argc, char** argv) {
+    try {
+        const Exit status = dispatch(engine,
+                                     {solve_command(), scan_command(), bench_command(),
+                                      devices_command(), selftest_command()},
+                                     argc, argv);
+        flush_output();
+        return status;
+    } catch (const InputError& error) {
+        print_error(std::string("--") + error.what());
+        return Exit::bad_input;
+    } catch (const std::exception& error) {
+        static_cast<void>(std::fflush(stdout));
+        print_error(error.what());
+        return Exit::device_failed;
+    }
+}
+
+} // namespace
+} // namespace sluice::cli
+
+int main(int argc, char** argv) {
+    sluice::Engine engine;
+    // Ending without destructors spares the wait for a device that is still compiling, or has hung.
+    std::_Exit(static_cast<int>(sluice::cli::run(engine, argc, argv)));
+}

@@ -1,0 +1,36 @@
+#include "api/registry.hpp"
+#include "cli/search_command.hpp"
+#include "core/parse.hpp"
+#include "core/text.hpp"
+
+namespace sluice::cli {
+namespace {
+
+Exit run(Engine& engine, const Arguments& arguments) {
+    BlockHeader block;
+    block.algorithm = arguments.text("algorithm").value_or(block.algorithm);
+    block.header = parse_hex("header", arguments.required("header"));
+    if (const auto target = arguments.text("target")) {
+        block.target = parse_digest("target", *target);
+    }
+    return run_search_command(
+        arguments, [&](const SearchOptions& options) { return engine.scan(block, options); });
+}
+
+} // namespace
+
+Command scan_command() {
+    const FlagGroup block{
+        "Block",
+        {{"algorithm", "NAME", join(algorithm_names(&Algorithm::block)) + " [sha256d]", 'a'},
+         {"header", "HEX", "The header as on the wire; its nonce is ignored"},
+         {"target", "HEX", "64 digits, as a block explorer shows them [the header's own]"}}};
+    return {"scan",
+            "Find a nonce for one block header, offline",
+            with_search_flags({block}),
+            {"scan -a sha256d --header \"$HEADER\"",
+             "scan -a sha256d --header \"$HEADER\" --start 2083000000 --count 2^20 --json"},
+            run};
+}
+
+} // namespace sluice::cli

@@ -1,0 +1,153 @@
+#include "cli/search_command.hpp"
+
+#include "cli/common_flags.hpp"
+#include "cli/console.hpp"
+#include "cli/json.hpp"
+#include "core/parse.hpp"
+#include "core/range.hpp"
+#include "core/text.hpp"
+
+namespace sluice::cli {
+namespace {
+
+/// Streams hits, so that millions take no memory. In JSON they therefore come before the status.
+class Printer {
+public:
+    Printer(bool json, bool one_line_each) : json_(json), one_line_each_(one_line_each) {}
+
+    [[nodiscard]] Count hits() const { return hits_; }
+
+    void hit(const Hit& hit) {
+        if (json_) {
+            print(format("{}\n{}", hits_ == 0 ? R"({"hits":[)" : ",", to_json(hit)));
+        } else if (one_line_each_) {
+            print(format("{} {}", hit.index, to_hex(hit.hash)));
+            for (const auto& [name, value] : hit.details) {
+                print(format(" {}={}", name, value));
+            }
+            print("\n");
+        } else {
+            std::vector<std::vector<std::string>> rows{{"index", to_string(hit.index)},
+                                                       {"hash", to_hex(hit.hash)}};
+            for (const auto& [name, value] : hit.details) {
+                rows.push_back({name, value});
+            }
+            print_table(rows);
+        }
+        ++hits_;
+    }
+
+    void finish(const Result& result) const {
+        if (json_) {
+            print_line(
+                format("{}],{}", hits_ == 0 ? R"({"hits":[)" : "\n", to_json(result).substr(1)));
+        }
+        flush_output();
+    }
+
+    /// False while a progress line would overwrite an unfinished line of JSON.
+    [[nodiscard]] bool at_line_start() const {
+        return !json_ || hits_ == 0 || !output_is_terminal();
+    }
+
+private:
+    bool json_;
+    bool one_line_each_;
+    Count hits_ = 0;
+};
+
+std::string summary(const Result& result, Count hits) {
+    std::vector<std::string> devices;
+    for (const DeviceReport& device : result.devices) {
+        devices.push_back(device.id);
+    }
+    const std::string outcome = hits == 0   ? "no hit"
+                                : hits == 1 ? "1 hit"
+                                            : format("{} hits", to_string(hits));
+    std::string text = format("{}{} in {} indices, {} at {} on {}",
+                              result.status == Status::stopped ? "stopped: " : "", outcome,
+                              to_string(result.searched), duration_text(result.seconds),
+                              with_prefix(result.rate(), "H/s"), join(devices));
+    if (result.resume_from) {
+        text += format("\nthe lowest untested index is {0}; go on with --start {0}",
+                       *result.resume_from);
+    }
+    return text;
+}
+
+SearchOptions read_options(const Arguments& arguments) {
+    SearchOptions options;
+    read_device_flags(arguments, options, options);
+    options.start = static_cast<u64>(arguments.integer("start", all_indices - 1).value_or(0));
+    options.count = arguments.integer("count", all_indices);
+    if (const auto shard = arguments.text("shard")) {
+        options.shard = parse_shard("shard", *shard);
+    }
+    options.all = arguments.has("all");
+    options.time_limit = arguments.positive("time-limit");
+    return options;
+}
+
+} // namespace
+
+std::vector<FlagGroup> with_search_flags(std::vector<FlagGroup> own) {
+    own.push_back({"Search",
+                   {{"start", "N", "First index: decimal, 0x... or 2^N [0]"},
+                    {"count", "N", "Indices to test [all that are left]"},
+                    {"shard", "I/N", "Test only part I of N, counted from 0"},
+                    {"all", "", "Every hit in rising order, not only the lowest"},
+                    {"time-limit", "SECONDS", "Stop after this long"},
+                    json_flag()}});
+    own.push_back(device_flags());
+    own.push_back(launch_flags());
+    return own;
+}
+
+std::string progress_line(const Progress& progress) {
+    if (progress.rate <= 0) {
+        return "preparing kernels";
+    }
+    const auto searched = static_cast<double>(progress.searched);
+    std::vector<std::string> parts{
+        with_prefix(progress.rate, "H/s"),
+        progress.chance
+            ? format("{:.1f}% chance so far", 100 * *progress.chance)
+            : format("{:.1f}% of the range", 100 * searched / static_cast<double>(progress.total))};
+    if (progress.hits > 0) {
+        parts.push_back(format("{} found", to_string(progress.hits)));
+    }
+    if (progress.seconds_left) {
+        parts.push_back(format("about {} left", duration_text(*progress.seconds_left)));
+    }
+    return join(parts, " | ");
+}
+
+Exit run_search_command(const Arguments& arguments,
+                        const std::function<Result(const SearchOptions&)>& search) {
+    SearchOptions options = read_options(arguments);
+    Printer printer(arguments.has("json"), options.all);
+    options.on_hit = [&](const Hit& hit) { printer.hit(hit); };
+    options.on_progress = [&](const Progress& progress) {
+        flush_output();
+        if (printer.at_line_start()) {
+            show_status(progress_line(progress));
+        }
+    };
+    Result result;
+    try {
+        result = search(options);
+    } catch (const DeviceError&) {
+        if (printer.hits() > 0) {
+            printer.finish(result);
+        }
+        throw;
+    }
+    printer.finish(result);
+    print_note(summary(result, printer.hits()));
+    if (result.status == Status::stopped && interrupted()) {
+        return Exit::interrupted;
+    }
+    return printer.hits() > 0 ? Exit::done : Exit::nothing_found;
+}
+
+} // namespace sluice::cli

@@ -1,0 +1,17 @@
+// What every offline search has in common: its flags, its progress line and its output.
+#pragma once
+
+#include "cli/command.hpp"
+
+namespace sluice::cli {
+
+/// `own`, followed by the flags of every search.
+std::vector<FlagGroup> with_search_flags(std::vector<FlagGroup> own);
+
+/// Calls `search` with the options that the flags give, and prints hits as they become final.
+Exit run_search_command(const Arguments& arguments,
+                        const std::function<Result(const SearchOptions&)>& search);
+
+std::string progress_line(const Progress& progress);
+
+} // namespace sluice::cli

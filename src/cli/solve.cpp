@@ -1,0 +1,93 @@
+#include "api/registry.hpp"
+#include "cli/search_command.hpp"
+#include "core/bytes.hpp"
+#include "core/files.hpp"
+#include "core/parse.hpp"
+#include "core/text.hpp"
+
+namespace sluice::cli {
+namespace {
+
+Bytes read_affix_file(const std::string& flag, const std::string& path) {
+    std::string contents;
+    try {
+        contents = read_file(path, Puzzle::max_affix_bytes + 1);
+    } catch (const std::system_error& error) {
+        throw InputError(flag, format("cannot read {}: {}", quote(path), error.code().message()));
+    }
+    if (contents.size() > Puzzle::max_affix_bytes) {
+        throw InputError(flag, format("{} is longer than the limit of {}", quote(path),
+                                      byte_size(Puzzle::max_affix_bytes)));
+    }
+    return to_bytes(contents);
+}
+
+/// `name` is "prefix" or "suffix".
+Bytes read_affix(const Arguments& arguments, const std::string& name) {
+    const auto flag = arguments.one_of({name, name + "-hex", name + "-file"});
+    if (!flag) {
+        return {};
+    }
+    const std::string value = arguments.required(*flag);
+    if (flag->ends_with("-file")) {
+        return read_affix_file(*flag, value);
+    }
+    return flag->ends_with("-hex") ? parse_hex(*flag, value) : to_bytes(value);
+}
+
+decltype(Puzzle::rule) read_rule(const Arguments& arguments) {
+    if (!arguments.one_of({"zero-bits", "target", "match", "best"})) {
+        throw InputError("zero-bits", "a rule is required: this, --target, --match or --best");
+    }
+    if (const auto bits = arguments.number("zero-bits")) {
+        return ZeroBits{*bits};
+    }
+    if (const auto target = arguments.text("target")) {
+        return Target{parse_digest("target", *target)};
+    }
+    if (const auto pattern = arguments.text("match")) {
+        return Match{*pattern};
+    }
+    return Best{};
+}
+
+Exit run(Engine& engine, const Arguments& arguments) {
+    Puzzle puzzle;
+    puzzle.hash = arguments.text("hash").value_or(puzzle.hash);
+    puzzle.nonce = arguments.text("nonce").value_or(puzzle.nonce);
+    puzzle.rule = read_rule(arguments);
+    puzzle.prefix = read_affix(arguments, "prefix");
+    puzzle.suffix = read_affix(arguments, "suffix");
+    return run_search_command(
+        arguments, [&](const SearchOptions& options) { return engine.solve(puzzle, options); });
+}
+
+} // namespace
+
+Command solve_command() {
+    const FlagGroup message{
+        "Message",
+        {{"hash", "NAME", join(algorithm_names(&Algorithm::puzzle)) + " [sha256]"},
+         {"prefix", "TEXT", "What comes before the nonce, up to 1 MiB"},
+         {"prefix-hex", "HEX", "The same in hex"},
+         {"prefix-file", "FILE", "The same from a file, byte for byte"},
+         {"suffix", "TEXT", "What comes after the nonce, up to 1 MiB"},
+         {"suffix-hex", "HEX", "The same in hex"},
+         {"suffix-file", "FILE", "The same from a file, byte for byte"},
+         {"nonce", "FORM",
+          "decimal, hex, le32, be32, le64, be64 or alphabet:CHARS:LENGTH [decimal]"}}};
+    const FlagGroup rule{"Rule (give one)",
+                         {{"zero-bits", "N", "The digest starts with N zero bits"},
+                          {"target", "HEX", "The digest is at most these 64 digits"},
+                          {"match", "PATTERN", "The digest starts with these digits; ? is any"},
+                          {"best", "", "The lowest digest in the range or the time limit"}}};
+    return {"solve",
+            "Find a nonce for which hash(prefix + nonce + suffix) meets a rule",
+            with_search_flags({message, rule}),
+            {"solve --prefix 'hello ' --zero-bits 24",
+             "solve --prefix 'id=' --nonce alphabet:abcdefghijklmnop:8 --match 'c0ffee'",
+             "solve --prefix-hex deadbeef --nonce le64 --best --time-limit 2 --json"},
+            run};
+}
+
+} // namespace sluice::cli
