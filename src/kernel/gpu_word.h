@@ -15,7 +15,7 @@ INLINE word rotr(word x, int bits) { return (x >> bits) | (x << (32 - bits)); }
 INLINE word add_on_multiplier(word x, word y, u32 one) {
 #if HAS_PTX
     word sum;
-    __asm__("mad.lo.u32 %0, %1, %2, %3;" : "=r"(sum) : "r"(x), "r"(one), "r"(y));
+    asm("mad.lo.u32 %0, %1, %2, %3;" : "=r"(sum) : "r"(x), "r"(one), "r"(y));
     return sum;
 #else
     return x + y;
@@ -25,7 +25,7 @@ INLINE word add_on_multiplier(word x, word y, u32 one) {
 // x, computed here and now: the compiler cannot see through this to compute it again later.
 INLINE word pin(word x) {
 #if HAS_PTX
-    __asm__ __volatile__("" : "+r"(x));
+    asm volatile("" : "+r"(x));
 #endif
     return x;
 }

@@ -5,7 +5,9 @@ typedef uchar u8;
 typedef uint u32;
 typedef ulong u64;
 
+#ifndef INLINE // Oclgrind cannot run inlined code.
 #define INLINE static inline __attribute__((always_inline))
+#endif
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
 #define TABLE __constant

@@ -1,0 +1,20 @@
+find_package(GTest REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+include(GoogleTest)
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
+add_executable(sluice_tests ${test_sources})
+add_dependencies(sluice_tests sluice_program)
+target_include_directories(sluice_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(sluice_tests PRIVATE sluice sluice_internal GTest::gmock OpenSSL::Crypto
+                                           nlohmann_json::nlohmann_json)
+# Tests take longer to optimise than to run.
+target_compile_options(sluice_tests PRIVATE -O0)
+
+find_path(CUDA_INCLUDE_DIR cuda.h HINTS $ENV{CUDA_PATH}/include /usr/local/cuda/include)
+if(CUDA_INCLUDE_DIR)
+  # After the system's folders, so that the toolkit's OpenCL headers do not replace those.
+  target_compile_options(sluice_tests PRIVATE -idirafter${CUDA_INCLUDE_DIR})
+endif()
+
+gtest_discover_tests(sluice_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)

@@ -1,0 +1,201 @@
+// Whole sets of SHA-256 hits on every back end, against OpenSSL.
+#include "core/bytes.hpp"
+#include "core/nonce_format.hpp"
+#include "core/parse.hpp"
+#include "support/on_device.hpp"
+#include "support/vectors.hpp"
+
+#include <openssl/sha.h>
+
+namespace sluice::test {
+namespace {
+
+constexpr u64 carry = u64{1} << 32U;
+
+Digest openssl_sha256(std::span<const u8> message) {
+    Digest digest{};
+    SHA256(message.data(), message.size(), digest.data());
+    return digest;
+}
+
+Digest digest_of(const Puzzle& puzzle, u64 index) {
+    Bytes message = puzzle.prefix;
+    append(message, NonceFormat(puzzle.nonce).write(index));
+    append(message, puzzle.suffix);
+    const Digest once = openssl_sha256(message);
+    return puzzle.hash == "sha256d" ? openssl_sha256(once) : once;
+}
+
+Digest header_hash(Bytes header, u64 nonce) {
+    header.resize(76);
+    Digest digest = digest_of({"sha256d", header, {}, "le32", {}}, nonce);
+    std::ranges::reverse(digest);
+    return digest;
+}
+
+template <class Passes> std::vector<u64> passing(Range range, const Passes& passes) {
+    std::vector<u64> indices;
+    for (Count index = range.first; index < range.end(); ++index) {
+        if (passes(static_cast<u64>(index))) {
+            indices.push_back(static_cast<u64>(index));
+        }
+    }
+    return indices;
+}
+
+class Sha256 : public OnDevice {
+protected:
+    /// Each new layout costs OpenCL on a CPU, or any GPU, a compilation.
+    [[nodiscard]] bool compiles_slowly() const { return device().backend == Backend::opencl; }
+
+    /// A quarter of the indices pass.
+    void expect_whole_set(Puzzle puzzle, Range range, const std::vector<std::string>& variants) {
+        puzzle.rule = ZeroBits{2};
+        const auto expected = passing(range, [&](u64 i) { return digest_of(puzzle, i)[0] < 0x40; });
+        SearchOptions options = all_in(range);
+        for (const std::string& variant : variants) {
+            options.launch.variant = variant;
+            ASSERT_EQ(indices_of(hits_of(engine().solve(puzzle, options))), expected)
+                << variant << ": " << puzzle.hash << " of " << puzzle.prefix.size() << " bytes, "
+                << puzzle.nonce << ", " << puzzle.suffix.size() << " bytes, in " << range;
+        }
+    }
+
+    void expect_whole_set(const Puzzle& puzzle, Range range) {
+        std::vector<std::string> names = variants(puzzle.hash);
+        names.resize(device().backend == Backend::cpu ? names.size() : 1);
+        expect_whole_set(puzzle, range, names);
+    }
+};
+
+TEST_P(Sha256, EveryVariantFindsTheWholeSetOfAHeader) {
+    const Bytes header = Random(4).bytes(80);
+    Digest target{};
+    target[0] = 0x08;
+    for (const Range range : {Range{0, 5001}, Range{carry - 3333, 3333}, Range{0x00ffff7b, 301}}) {
+        const auto expected =
+            passing(range, [&](u64 i) { return header_hash(header, i) <= target; });
+        SearchOptions options = all_in(range);
+        for (const std::string& variant : variants("sha256d")) {
+            options.launch.variant = variant;
+            EXPECT_EQ(indices_of(hits_of(engine().scan({"sha256d", header, target}, options))),
+                      expected)
+                << variant << " in " << range;
+        }
+    }
+}
+
+TEST_P(Sha256, EveryVariantCrossesThe32BitCarryAndReachesTheLastIndex) {
+    const Puzzle puzzle{"sha256", to_bytes("carry"), {}, "le64", {}};
+    expect_whole_set(puzzle, {carry - 700, 1401}, variants("sha256"));
+    expect_whole_set(puzzle, {~u64{0} - 700, 701}, variants("sha256"));
+}
+
+TEST_P(Sha256, ATargetIsMetExactlyAndMissedByOne) {
+    const Bytes header = Random(5).bytes(80);
+    for (const u64 nonce : {u64{0}, u64{255}, u64{256}, carry - 1}) {
+        Digest target = header_hash(header, nonce);
+        EXPECT_THAT(
+            indices_of(hits_of(engine().scan({"sha256d", header, target}, all_in({nonce, 1})))),
+            ElementsAre(nonce));
+        ASSERT_GT(target.back()--, 0);
+        EXPECT_THAT(hits_of(engine().scan({"sha256d", header, target}, all_in({nonce, 1}))),
+                    IsEmpty());
+    }
+}
+
+TEST_P(Sha256, AShortNonceIsFoundAtEveryOffset) {
+    Random random(6);
+    for (std::size_t offset = 0; offset < 130; ++offset) {
+        expect_whole_set({"sha256", random.bytes(offset), {}, "decimal", {}}, {99'811, 400});
+    }
+}
+
+// Long runs of nonces get a kernel made for the word that they lie in.
+TEST_P(Sha256, ALongNonceIsFoundAtEveryOffset) {
+    Random random(7);
+    const std::size_t step = compiles_slowly() ? 29 : 1;
+    for (std::size_t offset = 0; offset < 64; offset += step) {
+        expect_whole_set({"sha256", random.bytes(offset), {}, "decimal", {}}, {carry - 150, 301});
+    }
+}
+
+TEST_P(Sha256, RandomPuzzlesGiveWholeSets) {
+    const std::array forms{"decimal", "hex",  "le32",           "be32",
+                           "le64",    "be64", "alphabet:01:64", "alphabet:xyz:7"};
+    Random random(8);
+    int rounds = compiles_slowly() ? 2 : 16;
+    rounds = device().backend == Backend::cpu ? 200 : rounds;
+    for (int round = 0; round < rounds; ++round) {
+        const Puzzle puzzle{round % 2 == 0 ? "sha256d" : "sha256",
+                            random.bytes(random.below(200)),
+                            random.bytes(random.below(200)),
+                            forms.at(random.below(forms.size())),
+                            {}};
+        const Range domain = NonceFormat(puzzle.nonce).domain();
+        const u64 first = random.below(domain.last()) >> random.below(32);
+        expect_whole_set(puzzle, intersect(domain, {first, 1 + random.below(600)}));
+    }
+}
+
+TEST_P(Sha256, TakesAMebibyteOnEachSide) {
+    Random random(9);
+    const std::size_t most = Puzzle::max_affix_bytes;
+    expect_whole_set({"sha256", random.bytes(most), random.bytes(most), "decimal", {}}, {10, 9});
+}
+
+TEST_P(Sha256, APatternMatchesAnywhereInTheDigest) {
+    const Puzzle puzzle{"sha256", to_bytes("x"), {}, "decimal", Match{std::string(62, '?') + "a?"}};
+    const Range range{0, 2000};
+    EXPECT_EQ(indices_of(hits_of(engine().solve(puzzle, all_in(range)))),
+              passing(range, [&](u64 i) { return digest_of(puzzle, i)[31] >> 4U == 0xa; }));
+}
+
+TEST_P(Sha256, BestIsTheLowestDigestInTheRange) {
+    const Puzzle puzzle{"sha256", to_bytes("x"), {}, "decimal", Best{}};
+    SearchOptions options = all_in({0, 30'000});
+    options.all = false;
+    const u64 best = std::ranges::min(passing({0, 30'000}, [](u64) { return true; }), {},
+                                      [&](u64 i) { return digest_of(puzzle, i); });
+    EXPECT_THAT(indices_of(hits_of(engine().solve(puzzle, options))), ElementsAre(best));
+}
+
+TEST_P(Sha256, EveryIndexCanBeAHit) {
+    const Result result =
+        engine().solve({"sha256", to_bytes("x"), {}, "decimal", ZeroBits{0}}, all_in({0, 70'000}));
+    EXPECT_EQ(indices_of(hits_of(result)), passing({0, 70'000}, [](u64) { return true; }));
+}
+
+TEST_P(Sha256, LaunchSettingsDoNotChangeTheHits) {
+    const Puzzle puzzle{"sha256", to_bytes("x"), {}, "decimal", ZeroBits{8}};
+    const Range range{100'000, 60'001};
+    const auto expected = passing(range, [&](u64 i) { return digest_of(puzzle, i)[0] == 0; });
+    for (const auto& [block, grid] : {std::pair{1U, 1U}, {33U, 7U}, {128U, 1000U}}) {
+        SearchOptions options = all_in(range);
+        options.launch.block_size = block;
+        options.launch.grid_size = grid;
+        options.launch.streams = options.threads = 1 + (grid % 5);
+        EXPECT_EQ(indices_of(hits_of(engine().solve(puzzle, options))), expected) << block;
+    }
+}
+
+TEST_P(Sha256, RecoversTheNoncesOfRealBitcoinHeaders) {
+    const auto blocks = vectors("sha256d");
+    if (blocks.empty()) {
+        GTEST_SKIP() << no_vectors;
+    }
+    for (const Vector& block : blocks) {
+        const Bytes header = parse_hex("header", block.at("header"));
+        const u64 nonce = load_le32(header, 76);
+        const Range range = device().is_gpu ? Range{0, carry} : Range{nonce & ~u64{0xfff}, 0x1000};
+        const auto hits = hits_of(engine().scan({"sha256d", header, std::nullopt}, all_in(range)));
+        const auto hit = std::ranges::find(hits, nonce, &Hit::index);
+        ASSERT_NE(hit, hits.end()) << block.at("height");
+        EXPECT_EQ(to_hex(hit->hash), block.at("hash"));
+    }
+}
+
+SLUICE_ON_EVERY_BACKEND(Sha256);
+
+} // namespace
+} // namespace sluice::test

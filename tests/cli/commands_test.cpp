@@ -1,0 +1,139 @@
+// The program, from a shell.
+#include "support/checks.hpp"
+#include "support/program.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace sluice::test {
+namespace {
+
+using nlohmann::json;
+
+constexpr const char* genesis =
+    "0100000000000000000000000000000000000000000000000000000000000000000000003ba3edfd7a7b12b27ac72c"
+    "3e67768f617fc81bc3888a51323a9fb8aa4b1e5e4a29ab5f49ffff001d00000000";
+
+json json_of(const std::string& arguments, int status = 0) {
+    const Outcome outcome = shell("sluice " + arguments + " --json");
+    EXPECT_EQ(outcome.status, status) << outcome.err;
+    return json::parse(outcome.out);
+}
+
+TEST(Commands, SolveGivesWhatSha256sumConfirms) {
+    const json result = json_of("solve --prefix 'hello ' --suffix '!' --zero-bits 16");
+    EXPECT_EQ(result["status"], "found");
+    const std::string nonce = result["hits"][0]["nonce"];
+    const std::string hash = result["hits"][0]["hash"];
+    EXPECT_EQ(result["hits"][0]["index"], nonce);
+    EXPECT_TRUE(hash.starts_with("0000"));
+    EXPECT_EQ(shell("printf 'hello " + nonce + "!' | sha256sum").out, hash + "  -\n");
+}
+
+TEST(Commands, TextHexFileAndPipeGiveTheSameBytes) {
+    const Scratch folder;
+    const std::string rest = " --zero-bits 10 -d cpu";
+    const std::string expected = shell("sluice solve --prefix 'a\r\n'" + rest).out;
+    EXPECT_THAT(expected, HasSubstr("index"));
+    EXPECT_EQ(shell("sluice solve --prefix-hex '0x61 0D:0a'" + rest).out, expected);
+    EXPECT_EQ(shell("sluice solve --prefix-file " + folder.write("p", "a\r\n") + rest).out,
+              expected);
+    EXPECT_EQ(shell("printf 'a\\r\\n' | sluice solve --prefix-file /dev/stdin" + rest).out,
+              expected);
+}
+
+TEST(Commands, ScanFindsTheGenesisNonce) {
+    const json result =
+        json_of(format("scan -a sha256d --header {} --start 2083000000 --count 2^18", genesis));
+    EXPECT_EQ(result["hits"][0]["index"], "2083236893");
+    EXPECT_EQ(result["hits"][0]["hash"],
+              "000000000019d6689c085ae165831e934ff763ae46a2a6c172b3f1b60a8ce26f");
+}
+
+TEST(Commands, NothingFoundIsExitOne) {
+    const json result = json_of(format("scan --header {} --count 0x1000", genesis), 1);
+    EXPECT_EQ(result["status"], "exhausted");
+    EXPECT_EQ(result["searched"], "4096");
+    EXPECT_EQ(result["hits"], json::array());
+    EXPECT_EQ(json_of("solve --zero-bits 99 --time-limit 0.05 -d cpu", 1)["status"], "stopped");
+}
+
+TEST(Commands, ShardsTogetherGiveTheWhole) {
+    const std::string search = "sluice solve --zero-bits 6 --count 5000 --all";
+    const std::string whole = shell(search).out;
+    EXPECT_GT(std::ranges::count(whole, '\n'), 40);
+    EXPECT_EQ(shell("for i in 0 1 2; do " + search + " --shard $i/3; done").out, whole);
+}
+
+TEST(Commands, BadInputIsExitTwoAndNamesTheFlag) {
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"solve", "--zero-bits: a rule is required"},
+        {"solve --zero-bits 257", "--zero-bits: 257 is more than"},
+        {"solve --zero-bits 8 --best", "--best: cannot be combined with --zero-bits"},
+        {"solve --best --all", "--all: cannot be combined"},
+        {"solve --match xyz", "--match: 'x' at character 1"},
+        {"solve --target 00ff", "--target: needs 64 hex digits"},
+        {"solve --best --hash md5", "--hash: 'md5' is not one of sha256"},
+        {"solve --best --prefix a --prefix-hex 61", "--prefix-hex: cannot be combined"},
+        {"solve --best --prefix-file /no/such/file", "--prefix-file: cannot read"},
+        {"solve --best --prefix-file /", "Is a directory"},
+        {"solve --best --suffix-file /dev/zero", "longer than the limit of 1 MiB"},
+        {"solve --best --nonce le32 --start 2^32", "--start: 4294967296 is past the last"},
+        {"solve --best --count -1", "--count: '-1' is not a whole number"},
+        {"solve --best --shard 3/3", "--shard: part 3 of 3 does not exist"},
+        {"solve --best --time-limit 0", "--time-limit: '0' is not a number above zero"},
+        {"solve --best --threads 0", "--threads: 0 is not between"},
+        {"solve --best -d tpu", "--device: 'tpu' is not"},
+        {"solve --best -d cpu --variant turbo", "--variant: cpu has no 'turbo'"},
+        {"solve --best --block-size 2048", "--block-size: 2048 is not between 1 and 1024"},
+        {"solve --best --frobnicate", "--frobnicate"},
+        {"scan", "--header: is required"},
+        {"scan --header 00", "--header: a sha256d header has 80 bytes"},
+        {"scan --header " + std::string(160, '0'), "--header: bits 00000000 give a target"},
+        {"bench -a scrypt", "--algorithm: 'scrypt' is not one of"},
+        {"bench --trials 0", "--trials: 0 is not between"},
+    };
+    for (const auto& [arguments, message] : cases) {
+        const Outcome outcome = shell("sluice " + arguments);
+        EXPECT_EQ(outcome.status, 2) << arguments;
+        EXPECT_EQ(outcome.out, "") << arguments;
+        EXPECT_THAT(outcome.err, HasSubstr(message)) << arguments;
+    }
+}
+
+TEST(Commands, AMissingGpuIsExitThreeAndNeverTheCpu) {
+    const Outcome outcome = shell("CUDA_VISIBLE_DEVICES= sluice solve --zero-bits 1 -d cuda");
+    EXPECT_EQ(outcome.status, 3);
+    EXPECT_EQ(outcome.out, "");
+    EXPECT_THAT(outcome.err, testing::ContainsRegex("'cuda' is not available.*driver"));
+}
+
+TEST(Commands, AFullDiskIsAnError) {
+    const Outcome outcome = shell("sluice solve --zero-bits 1 >/dev/full");
+    EXPECT_EQ(outcome.status, 3);
+    EXPECT_THAT(outcome.err, HasSubstr("could not write the results"));
+}
+
+TEST(Commands, ATerminalShowsProgressAndCtrlCSaysHowFarItGot) {
+    const Outcome outcome = interrupt_on_terminal("solve --zero-bits 60 -d cpu", " left");
+    EXPECT_EQ(outcome.status, 130);
+    EXPECT_THAT(outcome.out, testing::ContainsRegex("H/s . 0.0% chance so far . about"));
+    EXPECT_THAT(outcome.out, testing::ContainsRegex("go on with --start [1-9]"));
+}
+
+TEST(Commands, DevicesAndBenchPrintTheirJson) {
+    EXPECT_EQ(json_of("devices")["devices"].back()["id"], "cpu");
+    const json row = json_of("bench -a sha256 -d cpu --trials 1 --seconds 0.05")["results"][0];
+    EXPECT_EQ(row["algorithm"], "sha256");
+    EXPECT_GT(row["rate"]["mean"], 0);
+}
+
+TEST(Commands, HelpHasExamples) {
+    for (const char* command : {"", "solve", "scan", "bench", "devices", "selftest"}) {
+        const Outcome outcome = shell(format("sluice {} --help", command));
+        EXPECT_EQ(outcome.status, 0);
+        EXPECT_THAT(outcome.out, HasSubstr(format("Examples:\n  sluice {}", command)));
+    }
+}
+
+} // namespace
+} // namespace sluice::test

@@ -1,0 +1,87 @@
+// The bookkeeping behind the search loop, with no threads.
+#include "engine/ledger.hpp"
+#include "engine/pacer.hpp"
+#include "engine/search.hpp"
+#include "support/checks.hpp"
+#include "support/scripted.hpp"
+
+namespace sluice::test {
+namespace {
+
+/// Cuts the range at random, and finishes or returns the pieces in random order.
+std::vector<u64> search_at_random(const JobPtr& job, Range range, Goal goal, Random& random) {
+    Ledger ledger(job, range, goal);
+    std::vector<Lease> out;
+    std::vector<Hit> final;
+    while (!ledger.done()) {
+        if (auto lease = ledger.next(); lease && (out.empty() || random.below(2) == 0)) {
+            lease->range.count = std::min<Count>(lease->range.count, 1 + random.below(40));
+            ledger.take(*lease);
+            out.push_back(*lease);
+            continue;
+        }
+        std::swap(out.at(random.below(out.size())), out.back());
+        const Lease lease = out.back();
+        out.pop_back();
+        if (random.below(4) == 0) {
+            ledger.give_back(lease);
+            continue;
+        }
+        std::vector<Hit> hits;
+        for (u64 index = lease.range.first; index < lease.range.end(); ++index) {
+            if (auto hit = job->check(index)) {
+                hits.push_back(*hit);
+            }
+        }
+        ledger.finish(lease, hits);
+        std::ranges::move(ledger.take_final_hits(), std::back_inserter(final));
+    }
+    return indices_of(final);
+}
+
+TEST(Ledger, TheAnswerDoesNotDependOnOrderOrCuts) {
+    const JobPtr job = listed_job({130, 131, 400, 599});
+    for (u64 seed = 0; seed < 200; ++seed) {
+        Random random(seed);
+        ASSERT_THAT(search_at_random(job, {100, 500}, Goal::lowest, random), ElementsAre(130));
+        ASSERT_THAT(search_at_random(job, {100, 500}, Goal::all, random),
+                    ElementsAre(130, 131, 400, 599));
+    }
+}
+
+TEST(Ledger, WorkPausesWhileTooManyHitsWait) {
+    Ledger ledger(listed_job({}), {0, 1'000'000}, Goal::all);
+    std::vector<Hit> hits(Ledger::most_waiting_hits + 1);
+    for (u64 i = 0; i < hits.size(); ++i) {
+        hits[i].index = i;
+    }
+    const Lease lease{nullptr, {0, hits.size()}};
+    ledger.take(lease);
+    ledger.finish(lease, hits);
+    EXPECT_FALSE(ledger.next());
+    EXPECT_EQ(ledger.take_final_hits().size(), hits.size());
+    EXPECT_TRUE(ledger.next());
+}
+
+TEST(Pacer, SizesBatchesByTimeInWholeWaves) {
+    Pacer pacer;
+    const Pacer::Limits limits{.wave = 300, .seconds = 0.02};
+    EXPECT_EQ(pacer.batch_size(limits, 0, {}), 300U);
+    pacer.timed(1000, 0.001);
+    EXPECT_EQ(pacer.batch_size(limits, 0, {}), 19'800U);
+    EXPECT_EQ(pacer.batch_size(limits, 0.01, {.hits = 2}), 200U);
+}
+
+TEST(Progress, APuzzleHasAChanceAndAnExhaustiveSearchHasAnEnd) {
+    const JobPtr job = listed_job({}, 0, 0.001);
+    const Progress puzzle = estimate_progress({job, {0, all_indices}}, 1000, 100);
+    EXPECT_NEAR(puzzle.chance.value_or(0), 0.632, 0.001);
+    EXPECT_NEAR(puzzle.seconds_left.value_or(0), 10, 1e-6);
+
+    const Progress sweep = estimate_progress({job, {0, 5000}, Goal::all}, 1000, 100);
+    EXPECT_EQ(sweep.chance, std::nullopt);
+    EXPECT_EQ(sweep.seconds_left, 40);
+}
+
+} // namespace
+} // namespace sluice::test

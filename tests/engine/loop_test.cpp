@@ -1,0 +1,223 @@
+// The search loop's promises, on devices that are slow, fail, hang or lie.
+#include "engine/search.hpp"
+#include "support/checks.hpp"
+#include "support/scripted.hpp"
+
+#include <latch>
+
+namespace sluice::test {
+namespace {
+
+constexpr Range range{5, 200'000};
+
+std::vector<u64> answers() { return {5, 6, 77'777, 123'456, 200'004}; }
+
+SearchOptions small_batches() {
+    SearchOptions options;
+    options.launch.intensity = 10;
+    return options;
+}
+
+Result search_all(const std::vector<Script>& scripts,
+                  const SearchOptions& options = small_batches()) {
+    return run_search(scripted_runners(scripts), {listed_job(answers()), range, Goal::all},
+                      options);
+}
+
+/// A script that acts on real work alone, and passes its proofs.
+Script on_work(const std::function<void(const Batch&, Findings&)>& act) {
+    Script script;
+    script.on_batch = [act](const Batch& batch, Findings& findings) {
+        if (!batch.is_proof) {
+            act(batch, findings);
+        }
+    };
+    return script;
+}
+
+/// A sound device that starts only once `cue` is given, so that another is sure to get work.
+Script waiting_for(std::latch& cue) {
+    Script script;
+    script.on_load = [&cue](const Tuning&) { cue.wait(); };
+    return script;
+}
+
+void expect_complete(const Result& result) {
+    EXPECT_EQ(result.status, Status::found);
+    EXPECT_EQ(indices_of(result.hits), answers());
+    EXPECT_EQ(result.searched, range.count);
+}
+
+TEST(Loop, UnequalDevicesCoverEachIndexOnce) {
+    std::mutex mutex;
+    std::vector<Range> batches;
+    const auto recording = [&](int microseconds) {
+        return on_work([&, microseconds](const Batch& batch, Findings&) {
+            std::this_thread::sleep_for(std::chrono::microseconds(microseconds));
+            const std::scoped_lock lock(mutex);
+            batches.push_back(batch.range);
+        });
+    };
+    expect_complete(search_all({recording(0), recording(200), recording(3000)}));
+    std::ranges::sort(batches, {}, &Range::first);
+    Count next = range.first;
+    for (const Range batch : batches) {
+        ASSERT_EQ(batch.first, next);
+        next = batch.end();
+    }
+    EXPECT_EQ(next, range.end());
+}
+
+TEST(Loop, LowestHitWinsEvenWhenItArrivesLast) {
+    std::latch slow_has_the_start(1);
+    std::latch fast_found_one(1);
+    std::once_flag once;
+    const Script slow = on_work([&](const Batch& batch, Findings&) {
+        if (batch.serial == 0) {
+            slow_has_the_start.count_down();
+            fast_found_one.wait();
+            std::this_thread::sleep_for(std::chrono::milliseconds(20));
+        }
+    });
+    Script fast = on_work([&](const Batch&, Findings& findings) {
+        if (findings.reported > 0) {
+            std::call_once(once, [&] { fast_found_one.count_down(); });
+        }
+    });
+    fast.on_load = waiting_for(slow_has_the_start).on_load;
+    const Result result = run_search(scripted_runners({slow, fast}),
+                                     {listed_job({9, 150'000}), range}, small_batches());
+    EXPECT_THAT(indices_of(result.hits), ElementsAre(9));
+}
+
+TEST(Loop, AFailedDevicesRangesGoToAnother) {
+    std::latch failing_now(1);
+    const Script failing = on_work([&](const Batch& batch, Findings&) {
+        if (batch.serial == 3) {
+            failing_now.count_down();
+            throw DeviceError("it fell off the bus");
+        }
+    });
+    SearchOptions options = small_batches();
+    std::vector<std::string> notices;
+    options.on_notice = [&](const std::string& notice) { notices.push_back(notice); };
+    const Result result = search_all({failing, waiting_for(failing_now)}, options);
+    expect_complete(result);
+    EXPECT_EQ(result.devices[0].error, "it fell off the bus");
+    EXPECT_THAT(notices, ElementsAre(HasSubstr("gpu0 failed: it fell off the bus")));
+}
+
+TEST(Loop, AHungDeviceIsGivenUp) {
+    std::latch hanging_now(1);
+    const auto released = std::make_shared<std::latch>(1);
+    const Script hanging = on_work([&hanging_now, released](const Batch& batch, Findings&) {
+        if (batch.serial == 0) {
+            hanging_now.count_down();
+            released->wait();
+        }
+    });
+    SearchOptions options = small_batches();
+    options.device_timeout = 0.5;
+    const Result result = search_all({hanging, waiting_for(hanging_now)}, options);
+    released->count_down();
+    expect_complete(result);
+    EXPECT_THAT(result.devices[0].error, HasSubstr("did not answer"));
+}
+
+TEST(Loop, ABatchWithAFalseHitIsSearchedAgain) {
+    const std::vector<std::vector<u32>> lies{{500}, {0, 0}, {0, 1, 4'000'000}};
+    for (const std::vector<u32>& lie : lies) {
+        const Result result = search_all({on_work([&](const Batch& batch, Findings& findings) {
+            if (batch.serial == 0) {
+                findings = {lie.size(), lie};
+            }
+        })});
+        expect_complete(result);
+        EXPECT_EQ(result.devices[0].false_hits, 1U);
+    }
+}
+
+TEST(Loop, AConstantLiarIsDropped) {
+    const Script liar = on_work([](const Batch&, Findings& findings) { findings = {1, {500}}; });
+    EXPECT_THAT(error_of<DeviceError>([&] { return search_all({liar}); }),
+                HasSubstr("keeps reporting hits that the reference refuses"));
+}
+
+TEST(Loop, AKernelThatMissesPlantedAnswersGetsNoWork) {
+    bool got_work = false;
+    Script blind;
+    blind.on_batch = [&](const Batch& batch, Findings& findings) {
+        got_work = got_work || !batch.is_proof;
+        // It drops only the last index of each batch.
+        findings.reported -= std::erase(findings.offsets, batch.range.count - 1);
+    };
+    EXPECT_THAT(error_of<DeviceError>([&] { return search_all({blind}); }),
+                HasSubstr("failed its proof"));
+    EXPECT_FALSE(got_work);
+}
+
+TEST(Loop, WhenTheLastDeviceFailsItSaysHowFarItGot) {
+    const Script failing = on_work([](const Batch& batch, Findings&) {
+        if (batch.serial == 1) {
+            throw DeviceError("broken");
+        }
+    });
+    SearchOptions options = small_batches();
+    std::vector<u64> delivered;
+    options.on_hit = [&](const Hit& hit) { delivered.push_back(hit.index); };
+    EXPECT_EQ(error_of<DeviceError>([&] { return search_all({failing}, options); }),
+              "gpu0 failed: broken (every index before 1005 was tested)");
+    EXPECT_THAT(delivered, ElementsAre(5, 6));
+}
+
+TEST(Loop, AFullResultBufferLosesNoHit) {
+    unsigned overflows = 0;
+    Script script = on_work([&](const Batch&, Findings& findings) {
+        overflows += findings.reported > hit_capacity ? 1 : 0;
+    });
+    script.wave = 1'000'000;
+    const Result result =
+        run_search(scripted_runners({script}), {listed_job({}, 2), {0, 300'000}, Goal::all}, {});
+    EXPECT_GT(overflows, 0U);
+    ASSERT_EQ(result.hits.size(), 150'000U);
+    for (u64 i = 0; i < result.hits.size(); ++i) {
+        ASSERT_EQ(result.hits[i].index, 2 * i);
+    }
+}
+
+TEST(Loop, ReachesTheLastOfAllIndices) {
+    constexpr u64 last = ~u64{0};
+    const Result result = run_search(scripted_runners({{}, {}}),
+                                     {listed_job({last}), {last - 9999, 10'000}}, small_batches());
+    EXPECT_THAT(indices_of(result.hits), ElementsAre(last));
+}
+
+TEST(Loop, NoHitMeansExhausted) {
+    const Result result = run_search(scripted_runners({{}}), {listed_job({4, 200'005}), range}, {});
+    EXPECT_EQ(result.status, Status::exhausted);
+    EXPECT_EQ(result.searched, range.count);
+    EXPECT_EQ(result.resume_from, std::nullopt);
+}
+
+TEST(Loop, AStoppedSearchSaysWhereToGoOn) {
+    std::atomic<bool> worked = false;
+    SearchOptions options = small_batches();
+    options.should_stop = [&] { return worked.load(); };
+    const Script script = on_work([&](const Batch&, Findings&) { worked = true; });
+    const Result result =
+        run_search(scripted_runners({script}), {listed_job({}), {0, all_indices}}, options);
+    EXPECT_EQ(result.status, Status::stopped);
+    EXPECT_GT(result.searched, 0U);
+    EXPECT_EQ(result.resume_from, static_cast<u64>(result.searched));
+}
+
+TEST(Loop, ATimeLimitStopsAnEndlessSearch) {
+    SearchOptions options;
+    options.time_limit = 0.02;
+    EXPECT_EQ(
+        run_search(scripted_runners({{}}), {listed_job({}), {0, all_indices}}, options).status,
+        Status::stopped);
+}
+
+} // namespace
+} // namespace sluice::test

@@ -1,0 +1,65 @@
+#include "support/on_device.hpp"
+
+#include "api/selection.hpp"
+#include "api/workload.hpp"
+#include "backend/cpu/backend.hpp"
+#include "backend/cuda/backend.hpp"
+#include "backend/opencl/backend.hpp"
+#include "core/files.hpp"
+
+namespace sluice::test {
+namespace {
+
+Discovery discover(const std::string& backend) {
+    if (backend == "cpu") {
+        return {.entries = {cpu::discover(std::nullopt)}, .missing = ""};
+    }
+    return backend == "cuda" ? cuda::discover() : opencl::discover();
+}
+
+} // namespace
+
+void OnDevice::SetUp() {
+    const Discovery found = discover(GetParam());
+    if (found.entries.empty()) {
+        ASSERT_THAT(environment("SLUICE_REQUIRE").value_or(""), Not(HasSubstr(GetParam())))
+            << found.missing;
+        GTEST_SKIP() << "no " << GetParam() << " device: " << found.missing;
+    }
+    device_ = found.entries.front().info;
+}
+
+Engine& OnDevice::engine() {
+    // Never destroyed, as drivers may be torn down first when the process ends.
+    static auto* const shared = new Engine;
+    return *shared;
+}
+
+SearchOptions OnDevice::all_in(Range range) const {
+    SearchOptions options;
+    options.devices = device_.id;
+    options.start = range.first;
+    options.count = range.count;
+    options.all = true;
+    return options;
+}
+
+std::vector<std::string> OnDevice::variants(const std::string& algorithm) const {
+    Workload workload;
+    workload.algorithm = algorithm;
+    std::vector<std::string> names = job_series(workload, 8)(0)->tuning_space(device_).variants;
+    if (device_.backend == Backend::opencl && !device_.is_gpu) {
+        names.resize(1);
+    }
+    return names;
+}
+
+std::vector<Hit> OnDevice::hits_of(const Result& result) {
+    for (const DeviceReport& report : result.devices) {
+        EXPECT_EQ(report.false_hits, 0U) << report.id;
+        EXPECT_EQ(report.error, "") << report.id;
+    }
+    return result.hits;
+}
+
+} // namespace sluice::test

@@ -1,0 +1,162 @@
+#include "support/scripted.hpp"
+
+#include "core/bytes.hpp"
+
+namespace sluice::test {
+namespace {
+
+/// What a listed job's plan carries as its constants.
+struct Listing {
+    std::array<u64, 64> passing{};
+    u64 listed = 0;
+    u64 every = 0;
+    u64 is_planted = 0;
+};
+
+class ListedJob final : public Job {
+public:
+    ListedJob(const Listing& listing, double chance, TuningSpace space)
+        : listing_(listing), chance_(chance), space_(std::move(space)) {}
+
+    [[nodiscard]] Range domain() const override { return {0, all_indices}; }
+    [[nodiscard]] double hit_chance() const override { return chance_; }
+    [[nodiscard]] double cost() const override { return 1; }
+    [[nodiscard]] TuningSpace tuning_space(const DeviceInfo& /*device*/) const override {
+        return space_;
+    }
+
+    [[nodiscard]] Plan plan(u64 /*index*/, const DeviceInfo& /*device*/,
+                            const Tuning& tuning) const override {
+        Plan plan;
+        plan.range = domain();
+        plan.kernel.source = tuning.variant;
+        plan.constants = memory_of(listing_);
+        return plan;
+    }
+
+    [[nodiscard]] std::optional<Hit> check(u64 index) const override {
+        const auto listed = std::span(listing_.passing).first(listing_.listed);
+        const bool passes = std::ranges::find(listed, index) != listed.end() ||
+                            (listing_.every != 0 && index % listing_.every == 0);
+        return passes ? std::optional(Hit{index, {}, {}}) : std::nullopt;
+    }
+
+    [[nodiscard]] JobPtr planted(u64 index) const override {
+        return std::make_shared<ListedJob>(Listing{{index}, 1, 0, 1}, 0, space_);
+    }
+
+private:
+    Listing listing_;
+    double chance_;
+    TuningSpace space_;
+};
+
+Findings true_findings(const Listing& listing, Range batch) {
+    Findings findings;
+    const auto report = [&](Count index) {
+        if (findings.reported++ < hit_capacity) {
+            findings.offsets.push_back(static_cast<u32>(index - batch.first));
+        }
+    };
+    for (const u64 index : std::span(listing.passing).first(listing.listed)) {
+        if (batch.contains(index)) {
+            report(index);
+        }
+    }
+    if (const Count every = listing.every; every != 0) {
+        for (Count at = (batch.first + every - 1) / every * every; at < batch.end(); at += every) {
+            report(at);
+        }
+    }
+    return findings;
+}
+
+class ScriptedFlight final : public Flight {
+public:
+    explicit ScriptedFlight(std::function<Findings()> land) : land_(std::move(land)) {}
+    Findings wait() override { return land_(); }
+
+private:
+    std::function<Findings()> land_;
+};
+
+class ScriptedProgram final : public Program {
+public:
+    ScriptedProgram(const Script& script, Tuning tuning, unsigned& serial)
+        : script_(&script), tuning_(std::move(tuning)), serial_(&serial) {}
+
+    [[nodiscard]] LaunchShape shape() const override {
+        return {.block_size = 10,
+                .grid_size = static_cast<unsigned>(script_->wave / 10),
+                .resident_threads = script_->wave};
+    }
+
+    std::unique_ptr<Flight> launch(const Bytes& constants, Range range) override {
+        Listing listing;
+        std::memcpy(static_cast<void*>(&listing), constants.data(), sizeof listing);
+        const bool is_proof = listing.is_planted != 0;
+        const Batch batch{range, tuning_, is_proof ? 0 : (*serial_)++, is_proof};
+        return std::make_unique<ScriptedFlight>([=, script = script_] {
+            Findings findings = true_findings(listing, range);
+            if (script->on_batch) {
+                script->on_batch(batch, findings);
+            }
+            return findings;
+        });
+    }
+
+private:
+    const Script* script_;
+    Tuning tuning_;
+    unsigned* serial_;
+};
+
+class ScriptedDevice final : public Device {
+public:
+    ScriptedDevice(const std::string& id, Script script) : script_(std::move(script)) {
+        info_.id = id;
+        info_.backend = Backend::cuda;
+        info_.name = "scripted";
+        info_.is_gpu = true;
+        info_.units = 10;
+        info_.max_block_size = 1024;
+    }
+
+    [[nodiscard]] const DeviceInfo& info() const override { return info_; }
+
+    std::unique_ptr<Program> load(const Plan& /*plan*/, const Tuning& tuning) override {
+        if (script_.on_load) {
+            script_.on_load(tuning);
+        }
+        return std::make_unique<ScriptedProgram>(script_, tuning, serial_);
+    }
+
+private:
+    DeviceInfo info_;
+    Script script_;
+    unsigned serial_ = 0;
+};
+
+} // namespace
+
+JobPtr listed_job(std::vector<u64> passing, u64 every, double claimed_chance, TuningSpace space) {
+    Listing listing{{}, passing.size(), every, 0};
+    passing.resize(listing.passing.size());
+    std::ranges::copy(passing, listing.passing.begin());
+    return std::make_shared<ListedJob>(listing, claimed_chance, std::move(space));
+}
+
+std::unique_ptr<Device> scripted_device(const std::string& id, Script script) {
+    return std::make_unique<ScriptedDevice>(id, std::move(script));
+}
+
+Runners scripted_runners(const std::vector<Script>& scripts) {
+    Runners runners;
+    for (const Script& script : scripts) {
+        runners.push_back(
+            std::make_shared<Runner>(scripted_device(format("gpu{}", runners.size()), script)));
+    }
+    return runners;
+}
+
+} // namespace sluice::test
