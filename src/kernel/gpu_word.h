@@ -10,6 +10,8 @@ INLINE void set_lane(word* in, int lane, u32 value) { *in = value; }
 INLINE bool any_zero(word x) { return x == 0; }
 INLINE word rotr(word x, int bits) { return (x >> bits) | (x << (32 - bits)); }
 
+INLINE word majority(word a, word b, word c) { return b ^ ((a ^ b) & (b ^ c)); }
+
 // x + y, on NVIDIA's multiply pipe, which idles while shifts and logic saturate the ALU pipe.
 // `one` must be a 1 that the compiler cannot see, or it turns this back into an addition.
 INLINE word add_on_multiplier(word x, word y, u32 one) {

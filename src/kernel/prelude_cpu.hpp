@@ -35,6 +35,15 @@ INLINE word rotr(word x, int bits) { return (x >> bits) | (x << (32 - bits)); }
 INLINE word add_on_multiplier(word x, word y, u32 /*one*/) { return x + y; }
 INLINE word pin(word x) { return x; }
 
+INLINE word majority(word a, word b, word c) {
+#if SLUICE_LANES == 16
+    // The compiler would share a ^ b between rounds, which here costs an instruction.
+    return word(_mm512_ternarylogic_epi32(__m512i(a), __m512i(b), __m512i(c), 0xe8));
+#else
+    return b ^ ((a ^ b) & (b ^ c));
+#endif
+}
+
 INLINE bool any_zero(word x) {
 #if SLUICE_LANES == 16
     return _mm512_testn_epi32_mask(__m512i(x), __m512i(x)) != 0;

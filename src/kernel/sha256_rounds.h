@@ -17,7 +17,6 @@ TABLE u32 sha256_k[64] = {
     0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2};
 
 INLINE word sha256_choose(word e, word f, word g) { return g ^ (e & (f ^ g)); }
-INLINE word sha256_majority(word a, word b, word c) { return b ^ ((a ^ b) & (b ^ c)); }
 INLINE word sha256_sum0(word x) { return rotr(x, 2) ^ rotr(x, 13) ^ rotr(x, 22); }
 INLINE word sha256_sum1(word x) { return rotr(x, 6) ^ rotr(x, 11) ^ rotr(x, 25); }
 INLINE word sha256_sigma0(word x) { return rotr(x, 7) ^ rotr(x, 18) ^ (x >> 3); }
@@ -39,7 +38,7 @@ INLINE void sha256_round(word* s, int t, word k, word w, bool w_varies, int age,
     Sum e = age >= 1 ? sum_of_varying(sum_total(first, adder, 64 + t)) : first;
     Sum a = e;
     sum_add(&e, s[3], age >= 4, adder);
-    sum_add(&a, sha256_majority(s[0], s[1], s[2]), age >= 1, adder);
+    sum_add(&a, majority(s[0], s[1], s[2]), age >= 1, adder);
     sum_add(&a, sha256_sum0(s[0]), age >= 1, adder);
 
     s[7] = s[6];

@@ -6,26 +6,21 @@
 // Leaving this to the compiler costs 5% on NVIDIA, where it moves hoisted work back into the loop.
 #pragma once
 
-// Which additions go to the multiply pipe: see add_on_multiplier.
-enum { MULTIPLY_NONE = 0, MULTIPLY_REGISTERS = 1, MULTIPLY_LITERALS_TOO = 2 };
 enum { FIXED_COMPUTE = 0, FIXED_SAVE = 1, FIXED_REUSE = 2 };
 
 typedef struct {
-    int multiply;
-    // Two hidden ones. An instruction with a literal needs its 1 in a vector register; the others
-    // are faster with it in a uniform one.
+    bool multiply; // Whether additions go to the multiply pipe: see add_on_multiplier.
     u32 one;
-    u32 one_for_literals;
     int fixed_work;
     word* saved;
 } Adder;
 
-INLINE Adder make_adder(int multiply, u32 one, u32 one_for_literals) {
-    const Adder adder = {multiply, one, one_for_literals, FIXED_COMPUTE, 0};
+INLINE Adder make_adder(bool multiply, u32 one) {
+    const Adder adder = {multiply, one, FIXED_COMPUTE, 0};
     return adder;
 }
 
-INLINE Adder plain_adder(void) { return make_adder(MULTIPLY_NONE, 1, 1); }
+INLINE Adder plain_adder(void) { return make_adder(false, 1); }
 
 INLINE Adder with_fixed_work(Adder adder, int fixed_work, word* saved) {
     adder.fixed_work = fixed_work;
@@ -34,13 +29,7 @@ INLINE Adder with_fixed_work(Adder adder, int fixed_work, word* saved) {
 }
 
 INLINE word add(word x, word y, Adder adder) {
-    return adder.multiply >= MULTIPLY_REGISTERS ? add_on_multiplier(x, y, adder.one) : x + y;
-}
-
-INLINE word add_literal(word x, word literal, Adder adder) {
-    return adder.multiply >= MULTIPLY_LITERALS_TOO
-               ? add_on_multiplier(x, literal, adder.one_for_literals)
-               : x + literal;
+    return adder.multiply ? add_on_multiplier(x, y, adder.one) : x + y;
 }
 
 typedef struct {
@@ -87,8 +76,8 @@ INLINE word sum_total(Sum sum, Adder adder, int slot) {
     if (!sum.has_varying) {
         return sum.fixed;
     }
-    return sum.has_fixed || sum.has_literal ? add_literal(sum.varying, sum.fixed, adder)
-                                            : sum.varying;
+    // Sending additions of a literal to the multiply pipe too costs 30% on an H100.
+    return sum.has_fixed || sum.has_literal ? sum.varying + sum.fixed : sum.varying;
 }
 
 INLINE bool has_bit(u32 mask, int bit) { return ((mask >> bit) & 1U) != 0; }

@@ -5,6 +5,6 @@ KERNEL search(CONSTANTS_PARAMETER(Sha256Constants) constants, Launch launch, GLO
               GLOBAL const u32* tail) {
     CONSTANT Sha256Constants* job = CONSTANTS_POINTER(constants);
     const Sha256Shape shape = {FIRST_VARYING, LAST_VARYING, CONTINUES, HAS_TAIL, TWICE, REVERSED};
-    const Adder adder = make_adder(MULTIPLY, job->ones[0], job->ones[1]);
+    const Adder adder = make_adder(MULTIPLY, job->one);
     sha256_search(job, shape, adder, launch, hits, tail);
 }

@@ -10,12 +10,6 @@
 namespace sluice::sha256 {
 namespace {
 
-/// In the order of the kernel's MULTIPLY values.
-const std::array<std::string, 3>& gpu_variants() {
-    static const std::array<std::string, 3> names{"plain", "imad", "imad-all"};
-    return names;
-}
-
 /// Below this, a run of nonces is over before a kernel made for it would have compiled.
 constexpr Count worth_specialising = Count{1} << 27U;
 
@@ -23,7 +17,6 @@ Kernel gpu_kernel(const Layout& layout, const std::string& variant) {
     const Sha256Constants& constants = layout.constants;
     const bool specialised = layout.range.count >= worth_specialising;
     const u32 first = constants.inner_word % 16;
-    const auto multiply = std::ranges::find(gpu_variants(), variant) - gpu_variants().begin();
     Kernel kernel;
     kernel.source = specialise(
         "algorithm/sha256/gpu.h",
@@ -33,7 +26,7 @@ Kernel gpu_kernel(const Layout& layout, const std::string& variant) {
          {"HAS_TAIL", constants.tail_blocks != 0 ? 1U : 0U},
          {"TWICE", constants.twice},
          {"REVERSED", constants.reversed},
-         {"MULTIPLY", static_cast<u64>(multiply)}});
+         {"MULTIPLY", variant == "imad" ? 1U : 0U}});
     return kernel;
 }
 
@@ -78,13 +71,13 @@ public:
             if (has_feature(device, "sha-ni")) {
                 // The SHA extensions beat eight lanes, and lose to sixteen.
                 const auto place = space.variants.begin() + (has_feature(device, "avx512") ? 1 : 0);
-                space.variants.insert(place, {"sha-ni-x2", "sha-ni-x3", "sha-ni-x4"});
+                space.variants.insert(place, {"sha-ni-x3", "sha-ni-x2", "sha-ni-x4"});
             }
         } else if (device.architecture.starts_with("sm_")) {
             // Before Volta, a 32-bit multiplication takes several instructions.
             const bool fast_multiply = std::stoi(device.architecture.substr(3)) >= 70;
-            space.variants = {"imad", "imad-all", "plain"};
-            std::swap(space.variants[0], space.variants[fast_multiply ? 0 : 2]);
+            space.variants = {"plain"};
+            space.variants.insert(space.variants.begin() + (fast_multiply ? 0 : 1), "imad");
             space.register_caps = {0, 128, 80};
         } else {
             space.variants = {"plain"};

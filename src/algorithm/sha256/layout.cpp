@@ -162,7 +162,7 @@ Layout Layouts::at(u64 index, const Rule& rule) const {
     constants.tail_blocks = padded.blocks() - constants.nonce_blocks;
     constants.twice = message_->twice ? 1 : 0;
     constants.reversed = message_->is_header ? 1 : 0;
-    std::ranges::fill(constants.ones, 1);
+    constants.one = 1;
 
     layout.tail.id = constants.tail_blocks == 0
                          ? "sha256 no tail"
