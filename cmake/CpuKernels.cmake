@@ -1,9 +1,9 @@
-# Builds each src/algorithm/*/cpu_KIND.cpp with the flags that its instructions need. No other
+# Builds each cpu_KIND.cpp under src/ with the flags that its instructions need. No other
 # file gets those flags, so the program starts on any CPU of its family.
 
 function(sluice_add_cpu_kernel library name kind)
   cmake_parse_arguments(PARSE_ARGV 3 arg "" "LANES" "FLAGS")
-  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/algorithm/*/cpu_${kind}.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/cpu_${kind}.cpp)
   add_library(sluice_${name} OBJECT ${sources})
   target_link_libraries(sluice_${name} PRIVATE sluice_internal)
   # The kernels rely on inlining and constant folding in every kind of build.

@@ -2,7 +2,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/CpuKernels.cmake)
 
 # Files are found by where they lie and how they are named; docs/architecture.md has the rules.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$|/src/algorithm/[^/]*/cpu_[^/]*$")
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$|/cpu_[^/]*$")
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS *.h *.cuh *.cl)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 
@@ -26,7 +26,8 @@ set_source_files_properties(api/engine.cpp PROPERTIES
 add_library(sluice_internal INTERFACE)
 target_include_directories(sluice_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(sluice_internal SYSTEM INTERFACE ${FMT_INCLUDE_DIR} ${OPENCL_INCLUDE_DIR})
-target_link_libraries(sluice PRIVATE sluice_internal Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(sluice PRIVATE sluice_internal Threads::Threads ${CMAKE_DL_LIBS}
+                                     nlohmann_json::nlohmann_json)
 sluice_add_cpu_kernels(sluice)
 
 add_executable(sluice_program ${cli_sources})

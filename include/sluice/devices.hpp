@@ -1,6 +1,7 @@
 // The devices that can search, and how to choose and launch on them.
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -21,8 +22,9 @@ struct DeviceInfo {
     unsigned units = 0;          ///< Multiprocessors, compute units or CPU threads.
     unsigned max_block_size = 0; ///< 0 on the CPU, which has no blocks.
     std::uint64_t memory_bytes = 0;
-    std::uint64_t shared_bytes = 0;    ///< Shared memory that one block may use.
-    std::vector<std::string> features; ///< The CPU's usable instruction sets.
+    std::uint64_t max_buffer_bytes = 0; ///< The largest single allocation.
+    std::uint64_t shared_bytes = 0;     ///< Shared memory that one block may use.
+    std::vector<std::string> features;  ///< The CPU's usable instruction sets.
 };
 
 struct DeviceList {
@@ -31,12 +33,29 @@ struct DeviceList {
     std::vector<std::string> missing;
 };
 
-/// Launch settings that replace sluice's own choice. Sizes and the register cap concern GPUs only.
+/// The settings that change how fast a search runs, and never what it finds. All but the variant
+/// and the streams concern GPUs only.
+struct Tuning {
+    std::string variant;
+    unsigned block_size = 0;
+    /// The most blocks in a launch, whose threads loop over the rest; 0: twice those resident.
+    unsigned grid_size = 0;
+    unsigned work_per_thread = 0; ///< The most items for a thread in a launch; 0: time decides.
+    unsigned streams = 2;         ///< Batches in flight.
+    unsigned register_cap = 0;    ///< 0: none.
+
+    auto operator<=>(const Tuning&) const = default;
+};
+
+/// Launch settings that replace sluice's own choice.
 struct LaunchOptions {
+    bool use_tuning = true;     ///< Whether stored tuning is used, and a long search tunes itself.
+    std::optional<Tuning> base; ///< What the settings below change, in place of sluice's choice.
     std::optional<std::string> variant;
     std::optional<unsigned> block_size;
-    std::optional<unsigned> grid_size; ///< Blocks in a launch.
-    std::optional<unsigned> streams;   ///< Batches in flight.
+    std::optional<unsigned> grid_size;
+    std::optional<unsigned> work_per_thread;
+    std::optional<unsigned> streams;
     std::optional<unsigned> register_cap;
     std::optional<unsigned> intensity; ///< A batch is at most 2^intensity indices.
     double max_latency = 0.05;         ///< Seconds of work that may be in flight on a device.

@@ -11,12 +11,18 @@ struct Workload {
     /// Setting either of these asks for a puzzle, with its nonce in that form or at that byte.
     std::optional<std::string> nonce;
     std::optional<unsigned> nonce_offset;
+    Chain chain{}; ///< The block defaults to 0.
+    /// Sets the target: about one index in 2^zero_bits passes. Default: some dozens a second.
+    std::optional<unsigned> zero_bits;
 };
 
 struct BenchOptions : DeviceOptions, Callbacks {
     Workload workload;
     unsigned trials = 5;
     double seconds = 1; ///< Of each trial. A warm-up of half as long comes first.
+    /// Blocks from one trial to the next. Default: the life of a program, for an algorithm whose
+    /// program changes, and otherwise none.
+    std::optional<std::uint64_t> block_step;
 };
 
 struct Spread {
@@ -34,6 +40,8 @@ struct BenchResult {
     double expected_hits = 0;
     std::optional<double> watts;
     std::optional<double> joules_per_hash;
+    double build_seconds = 0; ///< That the device took to build its dataset, if it built one.
+    double longest_pause = 0; ///< Seconds for which no device worked, as a trial began.
 };
 
 struct Check {

@@ -40,11 +40,20 @@ struct Puzzle {
     std::variant<ZeroBits, Target, Match, Best> rule;
 };
 
+/// What the algorithms with a DAG need to know. The others refuse it.
+struct Chain {
+    std::optional<std::uint64_t> block;
+    /// For tests and private chains: a DAG of about this size, in place of the epoch's own.
+    std::optional<std::uint64_t> dataset_bytes;
+};
+
 /// Find a nonce for a block header.
 struct BlockHeader {
     std::string algorithm = "sha256d";
-    Bytes header;                 ///< As on the wire. Its nonce is ignored.
-    std::optional<Digest> target; ///< Default: the header's own.
+    /// As on the wire, with a nonce that is ignored; or where there is a DAG, the header's hash.
+    Bytes header;
+    std::optional<Digest> target; ///< Default: the header's own, if it has one.
+    Chain chain{};
 };
 
 /// An index that the reference has confirmed.
@@ -66,12 +75,21 @@ struct Progress {
     std::optional<double> seconds_left; ///< Expected.
 };
 
+/// A dataset that a device is building.
+struct Build {
+    std::string name;
+    double share = 0;   ///< Done so far, from 0 to 1.
+    double seconds = 0; ///< Of the device's time so far.
+};
+
 /// Callbacks run on the thread that started the work. An exception from one ends the work.
 struct Callbacks {
     /// Asked about every 20 ms. Once it returns true, the work ends as `stopped`.
     std::function<bool()> should_stop;
     /// News that does not end the work, such as a device that dropped out.
     std::function<void(const std::string&)> on_notice;
+    /// Called about every 20 ms while a device builds a dataset.
+    std::function<void(const std::string& device, const Build&)> on_build;
 };
 
 /// Part `index` of `parts`, from 0. The parts tile the range exactly.
@@ -87,7 +105,8 @@ struct SearchOptions : DeviceOptions, Callbacks {
     bool all = false;                 ///< Every hit, not only the lowest.
     std::optional<double> time_limit; ///< Seconds, set-up included.
 
-    std::function<void(const Progress&)> on_progress; ///< About ten times a second.
+    /// Called about ten times a second, except while on_build is.
+    std::function<void(const Progress&)> on_progress;
     /// Takes the hits in rising order as they become final, in place of Result::hits.
     std::function<void(const Hit&)> on_hit;
 };
@@ -100,6 +119,8 @@ struct DeviceReport {
     std::uint64_t hits = 0;       ///< Confirmed by the reference.
     std::uint64_t false_hits = 0; ///< Refused by the reference, and never shown.
     double seconds = 0;           ///< From its first batch to its last.
+    double build_seconds = 0;     ///< That its last dataset took to build.
+    Tuning tuning;                ///< What it last ran with.
     std::string error;            ///< Why it dropped out, if it did.
 };
 

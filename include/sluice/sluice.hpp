@@ -1,8 +1,10 @@
 // sluice searches ranges of 64-bit indices for those that pass a test.
 #pragma once
 
+#include "sluice/explain.hpp"
 #include "sluice/measure.hpp"
 #include "sluice/search.hpp"
+#include "sluice/tuning.hpp"
 
 #include <memory>
 #include <string_view>
@@ -34,6 +36,19 @@ public:
     /// Holds the references to known answers, and every kernel variant to the references.
     /// By default it tests every GPU and the CPU.
     std::vector<Check> selftest(const SelftestOptions& options = {});
+
+    // These take the devices one at a time, and return what was finished if they are stopped.
+
+    /// Finds each device's best launch settings. Throws DeviceError if none works.
+    std::vector<TuneResult> tune(const TuneOptions& options);
+    /// Measures an algorithm, and the ceilings that it runs into.
+    std::vector<Explanation> explain(const MeasureOptions& options);
+    std::vector<Ceiling> ceilings(const MeasureOptions& options = {});
+    /// On each device, and on the CPU.
+    std::vector<ArrayResult> add_to_array(std::uint64_t elements,
+                                          const MeasureOptions& options = {});
+    /// On each device, and on the CPU, from one thread to all.
+    std::vector<ScalingPoint> scaling(const MeasureOptions& options);
 
 private:
     std::unique_ptr<Rig> rig_;

@@ -1,112 +1,123 @@
+#include "api/metered_trial.hpp"
 #include "api/rig.hpp"
 #include "api/workload.hpp"
-#include "backend/nvml/power_meter.hpp"
 #include "sluice/sluice.hpp"
-
-#include <numeric>
 
 namespace sluice {
 namespace {
 
-constexpr unsigned most_trials = 1000;
+constexpr unsigned most_trials = 10'000;
+constexpr u64 longest_step = u64{1} << 32U;
+/// Job serials that a trial may use before it repeats the next trial's work.
+constexpr u32 serials_per_trial = 1024;
 
-/// One row of results as its trials come in.
-struct Row {
-    std::string device;
-    std::vector<double> rates;
-    double searched = 0;
-    u64 hits = 0;
+void add_trial(BenchResult& row, const DeviceReport& report, double hit_chance, unsigned trial) {
+    const double rate = rate_of(report);
+    row.rate.min = trial == 0 ? rate : std::min(row.rate.min, rate);
+    row.rate.max = std::max(row.rate.max, rate);
+    row.rate.mean += (rate - row.rate.mean) / (trial + 1);
+    row.hits += report.hits;
+    row.expected_hits += static_cast<double>(report.searched) * hit_chance;
+}
 
-    void add(const DeviceReport& report) {
-        rates.push_back(static_cast<double>(report.searched) / report.seconds);
-        searched += static_cast<double>(report.searched);
-        hits += report.hits;
-    }
-
-    [[nodiscard]] BenchResult result(const std::string& algorithm, double hit_chance,
-                                     std::optional<double> watts) const {
-        const auto [min, max] = std::ranges::minmax(rates);
-        const double mean =
-            std::accumulate(rates.begin(), rates.end(), 0.0) / static_cast<double>(rates.size());
-        return {algorithm,
-                device,
-                {min, std::clamp(mean, min, max), max},
-                hits,
-                searched * hit_chance,
-                watts,
-                watts ? std::optional(*watts / mean) : std::nullopt};
-    }
-};
-
-DeviceReport total_of(const Board::Tally& tally) {
+/// Each device's report, and then their total if there are several.
+std::vector<DeviceReport> rows_of(const Board::Tally& tally) {
+    std::vector<DeviceReport> rows = tally.devices;
     DeviceReport total;
-    for (const DeviceReport& device : tally.devices) {
+    total.id = "total";
+    for (const DeviceReport& device : rows) {
         total.searched += device.searched;
         total.hits += device.hits;
         total.seconds = std::max(total.seconds, device.seconds);
+        total.build_seconds = std::max(total.build_seconds, device.build_seconds);
     }
-    return total;
+    if (rows.size() > 1) {
+        rows.push_back(total);
+    }
+    return rows;
 }
+
+void add_power(std::vector<BenchResult>& rows, const MeteredTrials& trials, std::size_t devices) {
+    std::optional<double> total = 0;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        const auto watts = i < devices ? trials.watts(i) : total;
+        total = watts && total ? std::optional(*watts + *total) : std::nullopt;
+        rows[i].watts = watts;
+        rows[i].joules_per_hash = watts ? std::optional(*watts / rows[i].rate.mean) : std::nullopt;
+    }
+}
+
+/// The work of each trial in turn.
+class Schedule {
+public:
+    explicit Schedule(const BenchOptions& options)
+        : workload_(options.workload),
+          step_(options.block_step.value_or(algorithm_of(workload_).program_blocks)) {
+        if (options.trials == 0 || options.trials > most_trials) {
+            throw InputError("trials",
+                             format("{} is not between 1 and {}", options.trials, most_trials));
+        }
+        require_trial_seconds(options.seconds);
+        if (step_ > (algorithm_of(workload_).has_dag ? longest_step : 0)) {
+            throw InputError("block-step",
+                             "needs an algorithm with a DAG, and at most 2^32 blocks");
+        }
+        // Refuses a block past the limit before any time is spent.
+        static_cast<void>(jobs(0, std::nullopt));
+        static_cast<void>(jobs(options.trials - 1, std::nullopt));
+    }
+
+    [[nodiscard]] JobSeries jobs(unsigned trial, std::optional<double> rate) const {
+        Workload workload = workload_;
+        if (step_ != 0) {
+            workload.chain.block = workload.chain.block.value_or(0) + (trial * step_);
+        }
+        JobSeries series = job_series(workload, rate, trial * serials_per_trial);
+        series.follows_chain = step_ != 0;
+        return series;
+    }
+
+private:
+    Workload workload_;
+    u64 step_;
+};
 
 } // namespace
 
 std::vector<BenchResult> Engine::bench(const BenchOptions& options) {
-    if (options.trials == 0 || options.trials > most_trials) {
-        throw InputError("trials",
-                         format("{} is not between 1 and {}", options.trials, most_trials));
-    }
-    if (!(options.seconds > 0)) {
-        throw InputError("seconds", "must be above zero");
-    }
-    const JobSeries warm_up_jobs = job_series(options.workload, rare_hit_bits);
+    const Schedule schedule(options);
     const Runners runners = rig_->select(options, options);
-    const auto warm_up = run_trial(runners, warm_up_jobs, options.seconds / 2, options, options);
+    const auto warm_up =
+        run_trial(runners, schedule.jobs(0, std::nullopt), options.seconds / 2, options, options);
     if (!warm_up) {
         return {};
     }
-    const DeviceReport first = total_of(*warm_up);
-    const JobSeries jobs = job_series(
-        options.workload, hit_bits_for(static_cast<double>(first.searched) / first.seconds));
-
-    std::vector<Row> rows;
-    std::vector<nvml::PowerMeter> meters;
-    for (const auto& runner : runners) {
-        rows.push_back({runner->info().id, {}});
-        meters.emplace_back(runner->info());
+    const double rate = rate_of(rows_of(*warm_up).back());
+    std::vector<BenchResult> rows;
+    for (const DeviceReport& report : rows_of(*warm_up)) {
+        BenchResult& row = rows.emplace_back();
+        row.algorithm = options.workload.algorithm;
+        row.device = report.id;
+        row.build_seconds = report.build_seconds;
     }
-    Row total{"total", {}};
-    Callbacks callbacks = static_cast<const Callbacks&>(options);
-    callbacks.should_stop = [&] {
-        std::ranges::for_each(meters, &nvml::PowerMeter::sample);
-        return options.should_stop && options.should_stop();
-    };
-    for (u32 trial = 0; trial < options.trials; ++trial) {
-        const JobSeries fresh = [&](u32 serial) { return jobs((trial << 12U) + serial); };
-        const auto tally = run_trial(runners, fresh, options.seconds, options, callbacks);
+
+    MeteredTrials trials(runners);
+    unsigned trial = 0;
+    for (; trial < options.trials; ++trial) {
+        const JobSeries jobs = schedule.jobs(trial, rate);
+        const auto tally = trials.run(jobs, options.seconds, options, options);
         if (!tally) {
             break;
         }
+        const std::vector<DeviceReport> reports = rows_of(*tally);
         for (std::size_t i = 0; i < rows.size(); ++i) {
-            rows[i].add(tally->devices[i]);
+            add_trial(rows[i], reports[i], jobs.make(0)->hit_chance(), trial);
+            rows[i].longest_pause = std::max(rows[i].longest_pause, tally->setup_seconds);
         }
-        total.add(total_of(*tally));
     }
-    if (total.rates.empty()) {
-        return {};
-    }
-
-    const double chance = jobs(0)->hit_chance();
-    std::vector<BenchResult> results;
-    std::optional<double> all_watts = 0;
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-        const auto watts = meters[i].watts();
-        all_watts = watts && all_watts ? std::optional(*watts + *all_watts) : std::nullopt;
-        results.push_back(rows[i].result(options.workload.algorithm, chance, watts));
-    }
-    if (rows.size() > 1) {
-        results.push_back(total.result(options.workload.algorithm, chance, all_watts));
-    }
-    return results;
+    rows.resize(trial == 0 ? 0 : rows.size());
+    add_power(rows, trials, runners.size());
+    return rows;
 }
 
 } // namespace sluice

@@ -1,8 +1,10 @@
 // The engine's life, and its offline searches.
 #include "api/registry.hpp"
 #include "api/rig.hpp"
+#include "api/workload.hpp"
 #include "engine/search.hpp"
 #include "sluice/sluice.hpp"
+#include "tune/choice.hpp"
 
 namespace sluice {
 namespace {
@@ -26,13 +28,8 @@ void require_affix_fits(const char* option, const Bytes& affix) {
 }
 
 bool suits_the_cpu(const Search& search, const DeviceOptions& options) {
-    const LaunchOptions& launch = options.launch;
-    if (!options.devices.empty() || launch.variant || launch.block_size || launch.grid_size ||
-        launch.register_cap) {
-        return false;
-    }
-    const double expected_indices = estimate_progress(search, 0, 1).seconds_left.value_or(0);
-    return expected_indices * search.job->cost() <= too_small_for_gpus;
+    return options.devices.empty() && !has_overrides(options.launch) &&
+           expected_indices(search) * search.job->cost() <= too_small_for_gpus;
 }
 
 Result search(Rig& rig, const JobPtr& job, Goal goal, const SearchOptions& options) {
@@ -76,6 +73,7 @@ Result Engine::solve(const Puzzle& puzzle, const SearchOptions& options) {
 Result Engine::scan(const BlockHeader& block, const SearchOptions& options) {
     const Algorithm& algorithm =
         find_algorithm("algorithm", block.algorithm, algorithm_names(&Algorithm::block));
+    require_chain_applies(algorithm, block.chain);
     return search(*rig_, algorithm.block(block), goal_of(options), options);
 }
 

@@ -4,6 +4,7 @@
 #include "backend/cpu/backend.hpp"
 #include "backend/cuda/backend.hpp"
 #include "backend/opencl/backend.hpp"
+#include "core/files.hpp"
 #include "tune/choice.hpp"
 
 namespace sluice {
@@ -42,8 +43,16 @@ Runners Rig::select(const DeviceOptions& options, const Callbacks& callbacks) {
         discoveries_.erase(Backend::cpu);
         runners_.erase("cpu");
     }
-    const Selection selection = select_devices(
+    Selection selection = select_devices(
         options.devices, [&](Backend backend) -> const Discovery& { return discover(backend); });
+    if (!store_) {
+        const auto folder = cache_directory();
+        store_ = std::make_shared<TuningStore>(folder ? std::optional(*folder / "tuning.json")
+                                                      : std::nullopt);
+        if (const auto warning = store_->load()) {
+            selection.notices.push_back(*warning);
+        }
+    }
     if (callbacks.on_notice) {
         std::ranges::for_each(selection.notices, callbacks.on_notice);
     }
@@ -51,7 +60,7 @@ Runners Rig::select(const DeviceOptions& options, const Callbacks& callbacks) {
     for (const Discovery::Entry& entry : selection.entries) {
         std::shared_ptr<Runner>& runner = runners_[entry.info.id];
         if (!runner || runner->is_lost()) {
-            runner = std::make_shared<Runner>(entry.make());
+            runner = std::make_shared<Runner>(entry.make(), store_);
         }
         selected.push_back(runner);
     }

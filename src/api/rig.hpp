@@ -13,9 +13,13 @@ public:
     /// search is opened afresh.
     Runners select(const DeviceOptions& options, const Callbacks& callbacks);
 
+    /// Once a device has been selected.
+    TuningStore& store() { return *store_; }
+
 private:
     const Discovery& discover(Backend backend);
 
+    std::shared_ptr<TuningStore> store_;
     std::optional<unsigned> threads_;
     std::map<Backend, Discovery> discoveries_;
     std::map<std::string, std::shared_ptr<Runner>> runners_;

@@ -25,7 +25,11 @@ Exercise solved_by_reference(const JobPtr& job, Range wanted) {
 
 /// Each known answer among its neighbours, and then an easy target, which shows misses.
 std::vector<Exercise> exercises_for(const Algorithm& algorithm) {
-    const JobPtr easy = algorithm.sample({algorithm.name, {}, {}}, 1, 3);
+    Workload workload;
+    if (algorithm.has_dag) {
+        workload.chain.dataset_bytes = u64{1} << 16U;
+    }
+    const JobPtr easy = algorithm.sample(workload, 1, 3);
     const auto count = static_cast<u64>(std::clamp(1e4 / easy->cost(), 64.0, 5000.0));
     std::vector<Exercise> exercises;
     for (const KnownAnswer& answer : algorithm.known_answers()) {

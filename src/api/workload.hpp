@@ -1,3 +1,4 @@
+// Made-up work, for measuring.
 #pragma once
 
 #include "core/algorithm.hpp"
@@ -5,15 +6,23 @@
 
 namespace sluice {
 
-/// The jobs of a workload, with a target at which about one index in 2^`hit_bits` passes. Throws
-/// InputError at once if the workload is wrong.
-JobSeries job_series(const Workload& workload, unsigned hit_bits);
+/// Throws InputError unless the algorithm exists and takes all that the workload sets.
+const Algorithm& algorithm_of(const Workload& workload);
 
-/// The `hit_bits` at which a device of this rate finds some fifty hits a second: enough to show
-/// that the work was done, and too few to slow it.
-unsigned hit_bits_for(double rate);
+/// Throws InputError if `chain` sets anything for an algorithm that has no DAG.
+void require_chain_applies(const Algorithm& algorithm, const Chain& chain);
 
-/// For a device whose rate is not known yet.
-inline constexpr unsigned rare_hit_bits = 32;
+/// The jobs of a workload, from number `first_serial`. Unless the workload sets a target, devices
+/// that test `rate` indices a second get enough hits to show that the work was done, and too few to
+/// slow them; with no rate, almost none. Throws InputError at once if the workload is wrong.
+JobSeries job_series(const Workload& workload, std::optional<double> rate = std::nullopt,
+                     u32 first_serial = 0);
+
+/// Throws InputError unless a trial can last so long.
+void require_trial_seconds(double seconds);
+
+inline double rate_of(const DeviceReport& report) {
+    return static_cast<double>(report.searched) / report.seconds;
+}
 
 } // namespace sluice

@@ -31,6 +31,14 @@ std::optional<double> Arguments::positive(const std::string& name) const {
     return has(name) ? std::optional(parse_positive(name, given_.at(name))) : std::nullopt;
 }
 
+void Arguments::refuse(const std::vector<std::string>& names, const std::string& mode) const {
+    for (const std::string& name : names) {
+        if (has(name)) {
+            throw InputError(name, format("cannot be combined with {}", mode));
+        }
+    }
+}
+
 std::optional<std::string> Arguments::one_of(const std::vector<std::string>& names) const {
     std::optional<std::string> found;
     for (const std::string& name : names) {

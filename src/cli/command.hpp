@@ -40,6 +40,9 @@ public:
     [[nodiscard]] std::optional<unsigned> number(const std::string& name) const;
     [[nodiscard]] std::optional<double> positive(const std::string& name) const;
 
+    /// Throws InputError if any of `names` was given: they do not go with `mode`.
+    void refuse(const std::vector<std::string>& names, const std::string& mode) const;
+
     /// The one of `names` that was given, if any. Two are an error.
     [[nodiscard]] std::optional<std::string> one_of(const std::vector<std::string>& names) const;
 
@@ -58,6 +61,8 @@ struct Command {
 Command solve_command();
 Command scan_command();
 Command bench_command();
+Command tune_command();
+Command explain_command();
 Command devices_command();
 Command selftest_command();
 

@@ -2,11 +2,20 @@
 
 #include "api/registry.hpp"
 #include "cli/console.hpp"
+#include "core/range.hpp"
 #include "core/text.hpp"
+
+#include <algorithm>
 
 namespace sluice::cli {
 
 Flag json_flag() { return {"json", "", "Print one JSON object"}; }
+
+std::vector<std::string> names_in(const FlagGroup& group) {
+    std::vector<std::string> names(group.flags.size());
+    std::ranges::transform(group.flags, names.begin(), &Flag::name);
+    return names;
+}
 
 FlagGroup device_flags() {
     return {"Devices",
@@ -21,10 +30,12 @@ FlagGroup launch_flags() {
             {{"variant", "NAME", "Kernel variant; selftest lists them"},
              {"block-size", "N", "Threads in a GPU block"},
              {"grid-size", "N", "Blocks in a GPU launch"},
+             {"work-per-thread", "N", "At most N items for a GPU thread in a launch"},
              {"streams", "N", "Batches in flight"},
              {"register-cap", "N", "Registers for each thread, on NVIDIA"},
              {"intensity", "N", "At most 2^N indices in a batch", 'i'},
-             {"max-latency", "MS", "Milliseconds of work in flight on a device [50]"}}};
+             {"max-latency", "MS", "Milliseconds of work in flight on a device [50]"},
+             {"untuned", "", "Neither use stored tuning nor tune during the search"}}};
 }
 
 void read_device_flags(const Arguments& arguments, DeviceOptions& options, Callbacks& callbacks) {
@@ -39,6 +50,8 @@ void read_device_flags(const Arguments& arguments, DeviceOptions& options, Callb
     launch.variant = arguments.text("variant");
     launch.block_size = arguments.number("block-size");
     launch.grid_size = arguments.number("grid-size");
+    launch.use_tuning = !arguments.has("untuned");
+    launch.work_per_thread = arguments.number("work-per-thread");
     launch.streams = arguments.number("streams");
     launch.register_cap = arguments.number("register-cap");
     launch.intensity = arguments.number("intensity");
@@ -49,13 +62,30 @@ void read_device_flags(const Arguments& arguments, DeviceOptions& options, Callb
     catch_interrupts();
     callbacks.should_stop = interrupted;
     callbacks.on_notice = print_warning;
+    callbacks.on_build = [](const std::string& device, const Build& build) {
+        show_status(format("{} [{:20}] {:3.0f}% building {}", device, bar(build.share, 20),
+                           100 * build.share, build.name));
+    };
+}
+
+FlagGroup with_chain_flags(FlagGroup group) {
+    group.flags.push_back({"block", "N", "The block's number, where there is a DAG"});
+    group.flags.push_back({"dataset-size", "BYTES", "A DAG of this size, for tests; no chain's"});
+    return group;
+}
+
+Chain read_chain(const Arguments& arguments) {
+    return {arguments.integer("block", all_indices - 1),
+            arguments.integer("dataset-size", all_indices - 1)};
 }
 
 FlagGroup workload_flags() {
-    return {"Work",
-            {{"algorithm", "NAME", join(algorithm_names(&Algorithm::sample)) + " [sha256d]", 'a'},
-             {"nonce", "FORM", "Run a puzzle with this form of nonce, as in solve [be32]"},
-             {"nonce-offset", "BYTES", "Run a puzzle with the nonce this far in [0]"}}};
+    return with_chain_flags(
+        {"Work",
+         {{"algorithm", "NAME", join(algorithm_names(&Algorithm::sample)) + " [sha256d]", 'a'},
+          {"nonce", "FORM", "Run a puzzle with this form of nonce, as in solve [be32]"},
+          {"nonce-offset", "BYTES", "Run a puzzle with the nonce this far in [0]"},
+          {"zero-bits", "N", "A target of 2^-N [one that gives dozens of hits a second]"}}});
 }
 
 Workload read_workload(const Arguments& arguments) {
@@ -63,6 +93,8 @@ Workload read_workload(const Arguments& arguments) {
     workload.algorithm = arguments.text("algorithm").value_or(workload.algorithm);
     workload.nonce = arguments.text("nonce");
     workload.nonce_offset = arguments.number("nonce-offset");
+    workload.chain = read_chain(arguments);
+    workload.zero_bits = arguments.number("zero-bits");
     return workload;
 }
 

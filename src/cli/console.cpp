@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <csignal>
 #include <cstdio>
 #include <ctime>
@@ -88,6 +89,11 @@ void print_table(const std::vector<std::vector<std::string>>& rows) {
         }
         print_line(line.erase(line.find_last_not_of(' ') + 1));
     }
+}
+
+std::string bar(double share, unsigned width) {
+    return std::string(static_cast<std::size_t>(std::round(std::clamp(share, 0.0, 1.0) * width)),
+                       '#');
 }
 
 void print_note(std::string_view text) {

@@ -17,6 +17,9 @@ bool output_is_terminal();
 /// Columns as wide as their longest cell.
 void print_table(const std::vector<std::vector<std::string>>& rows);
 
+/// `share` of `width` characters, for a chart.
+std::string bar(double share, unsigned width);
+
 void print_note(std::string_view text);
 void print_warning(std::string_view text);
 void print_error(std::string_view text);

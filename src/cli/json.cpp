@@ -1,6 +1,7 @@
 #include "cli/json.hpp"
 
 #include "api/selection.hpp"
+#include "cli/tune_report.hpp"
 #include "core/text.hpp"
 
 #include <nlohmann/json.hpp>
@@ -19,6 +20,52 @@ template <class T> Json or_null(const std::optional<T>& value) {
 }
 
 Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json json_of(const Tuning& tuning) {
+    return {{"variant", tuning.variant},     {"block_size", tuning.block_size},
+            {"grid_size", tuning.grid_size}, {"work_per_thread", tuning.work_per_thread},
+            {"streams", tuning.streams},     {"register_cap", tuning.register_cap}};
+}
+
+Json json_of(const Trial& trial) {
+    const Measurement& measured = trial.measurement;
+    return {{"tuning", json_of(trial.tuning)}, {"rate", measured.rate},
+            {"latency", measured.latency},     {"watts", or_null(measured.watts)},
+            {"final", trial.is_final},         {"failure", or_null(measured.failure)}};
+}
+
+Json json_of(const Occupancy& sm) {
+    return {{"blocks_per_sm", sm.blocks_per_sm},
+            {"warps_per_sm", sm.warps_per_sm},
+            {"threads_per_sm", sm.threads_per_sm},
+            {"occupancy", sm.share()},
+            {"limited_by", sm.limited_by},
+            {"blocks_allowed_by", sm.allowed_by},
+            {"warps_issued_per_clock", sm.warps_issued_per_clock},
+            {"sms", or_null(sm.use.multiprocessors)},
+            {"full_grid", sm.use.multiprocessors ? Json(sm.full_grid()) : Json()},
+            {"architecture", sm.use.architecture},
+            {"block_size", sm.use.block_size},
+            {"registers", sm.use.registers},
+            {"shared_bytes", sm.use.shared_bytes}};
+}
+
+Json json_of(const Ceiling& ceiling) {
+    return {{"device", ceiling.device},
+            {"name", ceiling.name},
+            {"description", ceiling.description},
+            {"unit", ceiling.unit},
+            {"rate", ceiling.rate}};
+}
+
+template <class T, class Convert>
+Json array_of(const std::vector<T>& values, const Convert& convert) {
+    Json array = Json::array();
+    for (const T& value : values) {
+        array.push_back(convert(value));
+    }
+    return array;
+}
 
 } // namespace
 
@@ -59,9 +106,69 @@ std::string to_json(const std::vector<BenchResult>& results) {
                         {"hits", to_string(result.hits)},
                         {"expected_hits", result.expected_hits},
                         {"watts", or_null(result.watts)},
-                        {"joules_per_hash", or_null(result.joules_per_hash)}});
+                        {"joules_per_hash", or_null(result.joules_per_hash)},
+                        {"build_seconds", result.build_seconds},
+                        {"longest_pause", result.longest_pause}});
     }
     return dump({{"results", rows}});
+}
+
+std::string to_json(const std::vector<TuneResult>& results, Objective objective) {
+    const auto row = [&](const TuneResult& result) -> Json {
+        return {
+            {"algorithm", result.algorithm},
+            {"device", result.device.id},
+            {"default", json_of(result.untuned)},
+            {"best", json_of(result.best)},
+            {"gain", or_null(gain(result, objective))},
+            {"saved_in", or_null(result.saved_in)},
+            {"trials", array_of(result.trials, [](const Trial& trial) { return json_of(trial); })}};
+    };
+    return dump({{"results", array_of(results, row)}});
+}
+
+std::string to_json(const Occupancy& occupancy) { return dump(json_of(occupancy)); }
+
+std::string to_json(const std::vector<Explanation>& explanations) {
+    const auto row = [](const Explanation& explained) {
+        const auto limit_row = [&](const Limit& limit) -> Json {
+            return {{"ceiling", json_of(limit.ceiling)},
+                    {"per_hash", limit.demand},
+                    {"rate", limit.rate()},
+                    {"share", explained.rate / limit.rate()}};
+        };
+        Json json{{"algorithm", explained.algorithm},
+                  {"device", explained.device.id},
+                  {"tuning", json_of(explained.tuning)},
+                  {"tuned", explained.is_tuned},
+                  {"rate", explained.rate},
+                  {"limits", array_of(explained.limits, limit_row)}};
+        json.update(explained.occupancy ? json_of(*explained.occupancy) : Json::object());
+        return json;
+    };
+    return dump({{"results", array_of(explanations, row)}});
+}
+
+std::string to_json(const std::vector<Ceiling>& ceilings) {
+    return dump(
+        {{"ceilings", array_of(ceilings, [](const Ceiling& one) { return json_of(one); })}});
+}
+
+std::string to_json(const std::vector<ArrayResult>& results) {
+    const auto row = [](const ArrayResult& result) -> Json {
+        return {{"device", result.device},
+                {"elements", to_string(result.elements)},
+                {"kernel_seconds", result.kernel_seconds},
+                {"transfer_seconds", or_null(result.transfer_seconds)}};
+    };
+    return dump({{"array", array_of(results, row)}});
+}
+
+std::string to_json(const std::vector<ScalingPoint>& points) {
+    const auto row = [](const ScalingPoint& point) -> Json {
+        return {{"device", point.device}, {"threads", point.threads}, {"rate", point.rate}};
+    };
+    return dump({{"scaling", array_of(points, row)}});
 }
 
 std::string to_json(const DeviceList& list) {

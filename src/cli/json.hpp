@@ -9,6 +9,12 @@ std::string to_json(const Hit& hit);
 /// Without its hits, which are printed as they come.
 std::string to_json(const Result& result);
 std::string to_json(const std::vector<BenchResult>& results);
+std::string to_json(const std::vector<TuneResult>& results, Objective objective);
+std::string to_json(const Occupancy& occupancy);
+std::string to_json(const std::vector<Explanation>& explanations);
+std::string to_json(const std::vector<Ceiling>& ceilings);
+std::string to_json(const std::vector<ArrayResult>& results);
+std::string to_json(const std::vector<ScalingPoint>& points);
 std::string to_json(const DeviceList& list);
 std::string to_json(const std::vector<Check>& checks, bool passed);
 

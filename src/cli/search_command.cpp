@@ -7,6 +7,8 @@
 #include "core/range.hpp"
 #include "core/text.hpp"
 
+#include <algorithm>
+
 namespace sluice::cli {
 namespace {
 
@@ -57,13 +59,10 @@ private:
 };
 
 std::string summary(const Result& result, Count hits) {
-    std::vector<std::string> devices;
-    for (const DeviceReport& device : result.devices) {
-        devices.push_back(device.id);
-    }
-    const std::string outcome = hits == 0   ? "no hit"
-                                : hits == 1 ? "1 hit"
-                                            : format("{} hits", to_string(hits));
+    std::vector<std::string> devices(result.devices.size());
+    std::ranges::transform(result.devices, devices.begin(), &DeviceReport::id);
+    const std::string outcome =
+        format("{} hit{}", hits == 0 ? "no" : to_string(hits), hits > 1 ? "s" : "");
     std::string text = format("{}{} in {} indices, {} at {} on {}",
                               result.status == Status::stopped ? "stopped: " : "", outcome,
                               to_string(result.searched), duration_text(result.seconds),

@@ -25,6 +25,9 @@ struct Algorithm {
     /// Job number `serial` of a benchmark, in which about one index in 2^`hit_bits` passes.
     JobPtr (*sample)(const Workload& workload, u32 serial, unsigned hit_bits) = nullptr;
     std::vector<KnownAnswer> (*known_answers)() = nullptr;
+
+    bool has_dag = false;   ///< Whether it takes a Chain.
+    u64 program_blocks = 0; ///< Blocks after which its kernel changes; 0 for never.
 };
 
 } // namespace sluice

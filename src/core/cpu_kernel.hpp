@@ -9,8 +9,7 @@ namespace sluice {
 #include "core/launch.h"
 
 struct CpuKernel {
-    void (*search)(const void* constants, Launch launch, u32* hits,
-                   const void* const* datasets) = nullptr;
+    void (*search)(const void* constants, Launch launch, u32* hits, void* const* buffers) = nullptr;
     u32 lanes = 1; ///< Items that it tests together.
 };
 

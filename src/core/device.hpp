@@ -1,5 +1,5 @@
-// The interface between the search loop and a back end. Calls throw DeviceError, and one thread at
-// a time uses a device and all that came from it.
+// The interface between the search loop and a back end. Calls throw DeviceError. Several threads
+// may use a device at once; a program or a flight is for one thread at a time.
 #pragma once
 
 #include "core/plan.hpp"
@@ -13,6 +13,8 @@ namespace sluice {
 
 /// Kernels count a batch's indices in 32 bits, with room for the ragged ends.
 inline constexpr Count max_batch = Count{1} << 31U;
+/// Kernels number their threads in 31 bits.
+inline constexpr unsigned max_grid_size = 1U << 20U;
 /// Hits that one batch can return.
 inline constexpr u32 hit_capacity = (1U << 16U) - 1;
 
@@ -72,7 +74,18 @@ struct LaunchShape {
     }
 };
 
-/// A kernel and its datasets, ready on a device. It must not outlive the device.
+/// Device memory. It must not outlive the device. Transfers block until they are done.
+class Buffer {
+public:
+    virtual ~Buffer() = default;
+
+    virtual void write(u64 offset, std::span<const u8> bytes) = 0;
+    virtual void read(u64 offset, std::span<u8> bytes) = 0;
+};
+
+using Buffers = std::vector<std::shared_ptr<Buffer>>;
+
+/// A kernel and its buffers, ready on a device. It must not outlive the device.
 class Program {
 public:
     virtual ~Program() = default;
@@ -89,9 +102,16 @@ public:
 
     [[nodiscard]] virtual const DeviceInfo& info() const = 0;
 
-    /// Compiles and uploads what it does not hold yet; the plan's constants and range are not
-    /// used. Throws InputError for a tuning that the kernel cannot run with.
-    virtual std::unique_ptr<Program> load(const Plan& plan, const Tuning& tuning) = 0;
+    /// As far as the back end can tell.
+    [[nodiscard]] virtual u64 free_memory() = 0;
+    virtual std::shared_ptr<Buffer> allocate(u64 bytes) = 0;
+    /// Host memory that is quick to transfer from and to. It must not outlive the device.
+    virtual std::shared_ptr<u8> allocate_staging(u64 bytes) = 0;
+
+    /// Compiles the kernel unless it has already. `buffers` must be this device's. Throws
+    /// InputError for a tuning that the kernel cannot run with.
+    virtual std::unique_ptr<Program> load(const Kernel& kernel, const Tuning& tuning,
+                                          Buffers buffers) = 0;
 };
 
 /// In the one spelling by which a card is recognised across back ends.
@@ -99,7 +119,7 @@ inline std::string pci_address(unsigned domain, unsigned bus, unsigned slot) {
     return format("{:04x}:{:02x}:{:02x}.0", domain, bus, slot);
 }
 
-/// What a back end found. Making a device from it is cheap; the first load() opens it.
+/// What a back end found. Making a device from it is cheap; its first use opens it.
 struct Discovery {
     struct Entry {
         DeviceInfo info;

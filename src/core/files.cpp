@@ -1,5 +1,7 @@
 #include "core/files.hpp"
 
+#include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <array>
@@ -7,6 +9,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <memory>
 
 namespace sluice {
@@ -29,6 +32,10 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit) {
     const File file(std::fopen(path.c_str(), "rbe"));
     require(file != nullptr);
     std::string contents;
+    std::error_code no_size;
+    if (const auto size = std::filesystem::file_size(path, no_size); !no_size) {
+        contents.reserve(std::min<std::uintmax_t>(size, limit));
+    }
     std::array<char, 65536> chunk{};
     while (contents.size() < limit && std::feof(file.get()) == 0) {
         const std::size_t wanted = std::min(chunk.size(), limit - contents.size());
@@ -38,14 +45,17 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit) {
     return contents;
 }
 
-void replace_file(const std::filesystem::path& path, std::string_view contents) {
+void replace_file(const std::filesystem::path& path,
+                  std::initializer_list<std::string_view> parts) {
     static std::atomic<unsigned> serial;
     const std::filesystem::path draft =
         path.string() + "." + std::to_string(getpid()) + "." + std::to_string(serial++) + ".tmp";
     try {
         const File file(std::fopen(draft.c_str(), "wbe"));
         require(file != nullptr);
-        require(std::fwrite(contents.data(), 1, contents.size(), file.get()) == contents.size());
+        for (const std::string_view part : parts) {
+            require(std::fwrite(part.data(), 1, part.size(), file.get()) == part.size());
+        }
         require(std::fflush(file.get()) == 0 && fsync(fileno(file.get())) == 0);
         std::filesystem::rename(draft, path);
     } catch (const std::system_error&) {
@@ -54,6 +64,16 @@ void replace_file(const std::filesystem::path& path, std::string_view contents) 
         throw;
     }
 }
+
+FileLock::FileLock(const std::filesystem::path& path)
+    : descriptor_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+    require(descriptor_ >= 0);
+    // Where the file system has no locks, going on without one loses at worst another's update.
+    while (flock(descriptor_, LOCK_EX) != 0 && errno == EINTR) {
+    }
+}
+
+FileLock::~FileLock() { close(descriptor_); }
 
 std::optional<std::string> environment(const char* name) {
     const char* value = std::getenv(name);
@@ -71,9 +91,13 @@ std::optional<std::filesystem::path> cache_directory() {
 }
 
 u64 fingerprint(std::string_view data) {
-    u64 hash = 0xcbf29ce484222325;
-    for (const char c : data) {
-        hash = (hash ^ static_cast<u8>(c)) * 0x100000001b3;
+    u64 hash = data.size();
+    for (std::size_t at = 0; at < data.size(); at += sizeof(u64)) {
+        u64 word = 0;
+        std::memcpy(&word, &data[at], std::min(sizeof word, data.size() - at));
+        // Each step is one-to-one, so a change to any one word changes the result.
+        hash = (hash ^ word) * 0x9e3779b97f4a7c15;
+        hash ^= hash >> 32U;
     }
     return hash;
 }

@@ -27,6 +27,9 @@ public:
 
     [[nodiscard]] virtual TuningSpace tuning_space(const DeviceInfo& device) const = 0;
 
+    /// All zeros if the variant is bound by something that sluice has no measure of.
+    [[nodiscard]] virtual Demand demand(const DeviceInfo& device, const Tuning& tuning) const = 0;
+
     /// How to test `index` and as many of its neighbours as possible. Should be cheap.
     [[nodiscard]] virtual Plan plan(u64 index, const DeviceInfo& device,
                                     const Tuning& tuning) const = 0;
@@ -37,6 +40,12 @@ public:
     /// A job that `index` passes, and all but certainly no other. Its plans differ from this
     /// job's in their constants alone.
     [[nodiscard]] virtual JobPtr planted(u64 index) const = 0;
+
+    /// On a chain, a job for a block soon to come that needs another kernel or dataset; or null.
+    [[nodiscard]] virtual JobPtr successor() const { return nullptr; }
+
+    /// The same test, done in a way that suits a CPU with only so many indices to go; or null.
+    [[nodiscard]] virtual JobPtr for_short_search(double /*indices*/) const { return nullptr; }
 };
 
 /// A job that holds a digest to a rule.

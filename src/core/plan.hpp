@@ -5,39 +5,49 @@
 #include "core/range.hpp"
 
 #include <functional>
+#include <memory>
 #include <span>
 
 namespace sluice {
 
-/// Called as search(constants, launch, hits, dataset...).
+/// Called as search(constants, launch, hits, buffer...).
 struct Kernel {
     /// For CUDA and OpenCL: text in the kernel dialect, which may include embedded files.
     std::string source;
     CpuKernel cpu;
+    u32 span = 1; ///< Indices in an item: see Launch.
 
     bool operator==(const Kernel& other) const {
-        return source == other.source && cpu.search == other.cpu.search;
+        return source == other.source && cpu.search == other.cpu.search && span == other.span;
     }
 };
+
+struct Recipe;
 
 /// A read-only array in device memory. It is made only when the device does not hold it already.
 struct Dataset {
     std::string id; ///< Within one process, equal ids mean equal contents.
-    u64 bytes = 0;  ///< At least 1.
-    std::function<void(std::span<u8>)> fill;
-
-    [[nodiscard]] Bytes contents() const {
-        Bytes made(bytes);
-        fill(made);
-        return made;
-    }
+    u64 bytes = 0;  ///< At least 1, and at most the device's largest buffer.
+    /// Computes the bytes from `offset` on the host: all of them at once, or with a recipe, the few
+    /// elements that the device's work is checked against.
+    std::function<void(u64 offset, std::span<u8>)> fill;
+    std::shared_ptr<const Recipe> recipe;
 
     bool operator==(const Dataset& other) const { return id == other.id; }
 };
 
+/// How a device builds a dataset itself. The kernel's indices are the dataset's elements, and its
+/// buffers are the dataset and then the input.
+struct Recipe {
+    std::string name; ///< For people: "the DAG of epoch 12".
+    u32 element_bytes = 1;
+    Kernel kernel;
+    Bytes constants;
+    Dataset input; ///< Has no recipe, and is not kept.
+};
+
 struct Plan {
-    Range range;  ///< The indices that this plan can test.
-    u32 span = 1; ///< Indices in an item: see Launch.
+    Range range; ///< The indices that this plan can test.
     Kernel kernel;
     std::vector<Dataset> datasets;
     Bytes constants; ///< At most 4,000 bytes, as CUDA passes them as an argument.

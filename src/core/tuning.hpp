@@ -1,30 +1,30 @@
-// The settings that change how fast a search runs, and never what it finds.
+// What an algorithm tells the tuner and the explainer about its kernels.
 #pragma once
 
-#include <compare>
-#include <string>
-#include <vector>
+#include "core/ints.hpp"
+#include "sluice/devices.hpp"
 
 namespace sluice {
-
-/// A 0 leaves the choice to the device.
-struct Tuning {
-    std::string variant;
-    unsigned block_size = 0;
-    unsigned grid_size = 0;       ///< The most blocks in a launch. Threads loop over the rest.
-    unsigned work_per_thread = 0; ///< The most items for a thread in a launch; 0: time decides.
-    unsigned streams = 2;
-    unsigned register_cap = 0;
-
-    auto operator<=>(const Tuning&) const = default;
-};
 
 /// What an algorithm offers on one device. The first entry of each list is the default.
 struct TuningSpace {
     std::string name; ///< Jobs that share a name run best with the same settings.
     std::vector<std::string> variants;
+    u64 source = 0; ///< A fingerprint of the kernel's source.
     std::vector<unsigned> block_sizes{256, 128, 64, 512};
+    /// Grids, in blocks for each multiprocessor. 0 stands for twice as many as are resident.
+    std::vector<unsigned> blocks_per_unit{0, 2, 4, 8, 32, 1024};
     std::vector<unsigned> register_caps{0};
+    unsigned block_multiple = 1; ///< Threads that work together, which a block may not split.
+};
+
+/// The least that one index asks of a device, counted from the algorithm.
+struct Demand {
+    double logic = 0;        ///< Shifts, rotations, and logic on up to three words.
+    double arithmetic = 0;   ///< Additions and multiplications.
+    double shared_reads = 0; ///< Words, each from a random place in shared memory.
+    double random_reads = 0; ///< Pages, each from a random place in device memory.
+    unsigned page_bytes = 0;
 };
 
 } // namespace sluice

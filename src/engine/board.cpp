@@ -50,7 +50,8 @@ std::optional<Lease> Board::take(std::size_t seat, const Request& request, bool 
     }
     lease->range = leading_part(lease->range, request);
     source_->take(*lease);
-    mine.leases.push_back(*lease);
+    mine.leases.emplace_back(*lease, Clock::now());
+    mine.activity.build.reset();
     mine.first_batch = mine.first_batch.value_or(Clock::now());
     set_state(mine, State::working);
     return lease;
@@ -62,11 +63,14 @@ void Board::finish(std::size_t seat, std::vector<Hit> hits) {
     if (!is_open(mine) || source_->done()) {
         return;
     }
-    mine.report.searched += mine.leases.front().range.count;
+    const auto& [lease, taken] = mine.leases.front();
+    mine.activity.latency +=
+        (seconds_since(taken) - mine.activity.latency) / ++mine.finished_batches;
+    mine.report.searched += lease.range.count;
     mine.report.hits += hits.size();
     mine.report.seconds = seconds_since(mine.first_batch.value_or(Clock::now()));
     mine.silent_seconds = 0;
-    source_->finish(mine.leases.front(), std::move(hits));
+    source_->finish(lease, std::move(hits));
     mine.leases.pop_front();
     work_changed_.notify_all();
     if (draining_ || source_->done() || source_->has_news()) {
@@ -82,12 +86,12 @@ void Board::give_back(std::size_t seat, u64 false_hits) {
     }
     if (false_hits > 0) {
         mine.report.false_hits += false_hits;
-        notices_.push_back(format("{} reported a hit that the reference refused; its batch will be "
-                                  "searched again",
+        notices_.push_back(format("{} reported a hit that the reference refused; its data will be "
+                                  "made again, and its batch searched again",
                                   mine.report.id));
     }
     mine.silent_seconds = 0;
-    source_->give_back(mine.leases.front());
+    source_->give_back(mine.leases.front().first);
     mine.leases.pop_front();
     work_changed_.notify_all();
     news_.notify_all();
@@ -98,6 +102,26 @@ void Board::preparing(std::size_t seat) {
     if (is_open(seats_[seat])) {
         set_state(seats_[seat], State::preparing);
     }
+}
+
+bool Board::building(std::size_t seat, const Build& build) {
+    const std::scoped_lock lock(mutex_);
+    Seat& mine = seats_[seat];
+    mine.activity.build = build;
+    mine.report.build_seconds = build.seconds;
+    mine.silent_seconds = 0;
+    return is_open(mine) && !draining_ && !source_->done();
+}
+
+void Board::running(std::size_t seat, const Tuning& tuning, const LaunchShape& shape) {
+    const std::scoped_lock lock(mutex_);
+    seats_[seat].report.tuning = tuning;
+    seats_[seat].activity.shape = shape;
+}
+
+void Board::notify(const std::string& notice) {
+    const std::scoped_lock lock(mutex_);
+    notices_.push_back(notice);
 }
 
 void Board::fail(std::size_t seat, const std::exception_ptr& error) {
@@ -162,10 +186,11 @@ void Board::close() {
 
 Board::Tally Board::tally() const {
     const std::scoped_lock lock(mutex_);
-    Tally tally{{}, seconds_, setup_seconds_, seats_in(State::working) == 0};
+    Tally tally{{}, {}, seconds_, setup_seconds_, seats_in(State::working) == 0};
     (tally.preparing ? tally.setup_seconds : tally.seconds) += seconds_since(last_state_change_);
     for (const Seat& seat : seats_) {
         tally.devices.push_back(seat.report);
+        tally.activities.push_back(seat.activity);
     }
     return tally;
 }
@@ -197,7 +222,8 @@ void Board::set_state(Seat& seat, State state) {
 void Board::drop(Seat& seat, const std::string& why) {
     set_state(seat, State::gone);
     seat.report.error = why;
-    for (const Lease& lease : std::exchange(seat.leases, {})) {
+    seat.activity.build.reset();
+    for (const auto& [lease, taken] : std::exchange(seat.leases, {})) {
         source_->give_back(lease);
     }
     if (seats_in(State::gone) < seats_.size()) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/clock.hpp"
+#include "core/device.hpp"
 #include "engine/work_source.hpp"
 
 #include <condition_variable>
@@ -33,6 +34,10 @@ public:
     void give_back(std::size_t seat, u64 false_hits);
     /// Until the seat's next take().
     void preparing(std::size_t seat);
+    /// Returns whether the build is still wanted.
+    bool building(std::size_t seat, const Build& build);
+    void running(std::size_t seat, const Tuning& tuning, const LaunchShape& shape);
+    void notify(const std::string& notice);
     void fail(std::size_t seat, const std::exception_ptr& error);
     [[nodiscard]] Appetite appetite() const { return appetite_; }
 
@@ -53,8 +58,14 @@ public:
         return use();
     }
 
+    struct Activity {
+        LaunchShape shape;
+        double latency = 0; ///< Mean seconds from taking a lease to finishing it.
+        std::optional<Build> build;
+    };
     struct Tally {
         std::vector<DeviceReport> devices;
+        std::vector<Activity> activities; ///< Of the same devices.
         double seconds = 0;
         double setup_seconds = 0; ///< While every device was preparing.
         bool preparing = false;
@@ -67,7 +78,9 @@ private:
     struct Seat {
         DeviceReport report;
         State state = State::preparing;
-        std::deque<Lease> leases;
+        Activity activity;
+        std::deque<std::pair<Lease, Clock::time_point>> leases;
+        double finished_batches = 0;
         double silent_seconds = 0;
         std::optional<Clock::time_point> first_batch;
     };

@@ -41,6 +41,15 @@ Loop::~Loop() {
 bool Loop::wait(double seconds) {
     board_->wait(Seconds(std::clamp(seconds, 0.0, longest_sleep)), options_.device_timeout);
     pass_notices();
+    if (callbacks_.on_build) {
+        const Board::Tally now = tally();
+        for (std::size_t seat = 0; seat < runners_.size(); ++seat) {
+            if (const auto& build = now.activities[seat].build) {
+                callbacks_.on_build(now.devices[seat].id, *build);
+                break;
+            }
+        }
+    }
     return !callbacks_.should_stop || !callbacks_.should_stop();
 }
 

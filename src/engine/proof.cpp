@@ -4,7 +4,8 @@ namespace sluice {
 
 Count proof_size(const Plan& plan, const LaunchShape& shape) {
     const u64 items = std::min(shape.threads(), 8 * shape.resident_threads) + 1;
-    return std::min({plan.range.count, (Count{items} * plan.span) + (plan.span / 2), max_batch});
+    return std::min(
+        {plan.range.count, (Count{items} * plan.kernel.span) + (plan.kernel.span / 2), max_batch});
 }
 
 void prove(Program& program, const Job& job, const Plan& plan, const DeviceInfo& device,
@@ -12,7 +13,7 @@ void prove(Program& program, const Job& job, const Plan& plan, const DeviceInfo&
     const LaunchShape shape = program.shape();
     const Range whole{plan.range.first, proof_size(plan, shape)};
     // At the top of the range, where every digit and carry is in use.
-    const Count one_block = std::min(whole.count, (Count{shape.block_size} * plan.span) - 1);
+    const Count one_block = std::min(whole.count, (Count{shape.block_size} * plan.kernel.span) - 1);
     const Range top =
         Range::between(plan.range.end() - std::max<Count>(one_block, 1), plan.range.end());
 

@@ -7,14 +7,15 @@
 namespace sluice {
 
 struct Runner::Shared {
-    explicit Shared(std::unique_ptr<Device> device) : worker(std::move(device)) {}
+    Shared(std::shared_ptr<Device> device, std::shared_ptr<TuningStore> store)
+        : worker(std::move(device), std::move(store)) {}
 
     Worker worker;
     std::atomic<bool> failed = false;
 };
 
-Runner::Runner(std::unique_ptr<Device> device)
-    : info_(device->info()), shared_(std::make_shared<Shared>(std::move(device))) {}
+Runner::Runner(std::shared_ptr<Device> device, std::shared_ptr<TuningStore> store)
+    : device_(std::move(device)), shared_(std::make_shared<Shared>(device_, std::move(store))) {}
 
 Runner::~Runner() {
     if (!thread_.joinable()) {

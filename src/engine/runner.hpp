@@ -3,6 +3,7 @@
 
 #include "core/device.hpp"
 #include "engine/board.hpp"
+#include "tune/store.hpp"
 
 #include <future>
 #include <thread>
@@ -13,13 +14,14 @@ namespace sluice {
 /// Its next task waits instead, and so does the destructor.
 class Runner {
 public:
-    explicit Runner(std::unique_ptr<Device> device);
+    Runner(std::shared_ptr<Device> device, std::shared_ptr<TuningStore> store);
     Runner(const Runner&) = delete;
     Runner& operator=(const Runner&) = delete;
     /// Leaves the thread behind if the device has hung.
     ~Runner();
 
-    [[nodiscard]] const DeviceInfo& info() const { return info_; }
+    [[nodiscard]] const DeviceInfo& info() const { return device_->info(); }
+    [[nodiscard]] Device& device() const { return *device_; }
 
     void start(std::shared_ptr<Board> board, std::size_t seat, const LaunchOptions& options);
 
@@ -30,7 +32,7 @@ public:
 private:
     struct Shared;
 
-    DeviceInfo info_;
+    std::shared_ptr<Device> device_;
     std::shared_ptr<Shared> shared_;
     bool given_up_ = false;
     std::future<void> finished_;

@@ -8,6 +8,8 @@ namespace sluice {
 namespace {
 
 constexpr double progress_interval = 0.1;
+/// Roughly what a CPU thread does, in the units of Job::cost.
+constexpr double blocks_per_thread_second = 2e7;
 
 class Supervisor {
 public:
@@ -57,6 +59,10 @@ private:
         }
         last_progress_ = Clock::now();
         const Board::Tally tally = loop_.tally();
+        if (std::ranges::any_of(tally.activities,
+                                [](const auto& device) { return !!device.build; })) {
+            return;
+        }
         const Count searched = loop_.with_source([&] { return ledger_.searched(); });
         const double rate = tally.preparing ? 0 : static_cast<double>(searched) / tally.seconds;
         Progress progress = estimate_progress(*search_, searched, rate);
@@ -111,7 +117,24 @@ private:
 } // namespace
 
 Result run_search(const Runners& runners, const Search& search, const SearchOptions& options) {
-    return Supervisor(runners, search, options).run();
+    double indices = expected_indices(search);
+    if (options.time_limit) {
+        double cpu_threads = 0;
+        for (const auto& runner : runners) {
+            cpu_threads += runner->info().backend == Backend::cpu ? runner->info().units : 0;
+        }
+        indices = std::min(indices, *options.time_limit * cpu_threads * blocks_per_thread_second /
+                                        search.job->cost());
+    }
+    Search fitted = search;
+    if (JobPtr job = search.job->for_short_search(indices)) {
+        fitted.job = std::move(job);
+    }
+    return Supervisor(runners, fitted, options).run();
+}
+
+double expected_indices(const Search& search) {
+    return estimate_progress(search, 0, 1).seconds_left.value_or(0);
 }
 
 Progress estimate_progress(const Search& search, Count searched, double rate) {

@@ -16,6 +16,9 @@ struct Search {
 /// Throws DeviceError, saying how far the search got, when every device has failed.
 Result run_search(const Runners& runners, const Search& search, const SearchOptions& options);
 
+/// How many indices the search should test before it ends, if it has no time limit.
+double expected_indices(const Search& search);
+
 /// How far `search` is after `searched` indices, and what is left at `rate`.
 Progress estimate_progress(const Search& search, Count searched, double rate);
 

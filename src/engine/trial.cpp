@@ -10,6 +10,10 @@ class EndlessSource final : public WorkSource {
 public:
     explicit EndlessSource(const JobSeries& jobs) : jobs_(&jobs) { advance(); }
 
+    [[nodiscard]] Appetite appetite() const override {
+        return {.may_tune = false, .follows_chain = jobs_->follows_chain};
+    }
+
     [[nodiscard]] std::optional<Lease> next() const override { return rest_; }
 
     void take(const Lease& lease) override {
@@ -24,7 +28,7 @@ public:
 
 private:
     void advance() {
-        rest_.job = (*jobs_)(serial_++);
+        rest_.job = jobs_->make(serial_++);
         rest_.range = rest_.job->domain();
         // Nonces that grow in length are short only at first: start where a search spends its time.
         if (constexpr u64 typical = u64{1} << 40U; rest_.range.count > Count{2} * typical) {
@@ -50,7 +54,8 @@ void require_sound(const Board::Tally& tally) {
 } // namespace
 
 std::optional<Board::Tally> run_trial(const Runners& runners, const JobSeries& jobs, double seconds,
-                                      const DeviceOptions& options, const Callbacks& callbacks) {
+                                      const DeviceOptions& options, const Callbacks& callbacks,
+                                      const std::function<void()>& while_working) {
     EndlessSource source(jobs);
     Loop loop(runners, source, options, callbacks);
     // What is in flight at the end still counts, so stop handing out work that much earlier.
@@ -61,6 +66,9 @@ std::optional<Board::Tally> run_trial(const Runners& runners, const JobSeries& j
         }
         const Board::Tally tally = loop.tally();
         require_sound(tally);
+        if (while_working && !tally.preparing) {
+            while_working();
+        }
         worked = std::ranges::min(tally.devices, {}, &DeviceReport::seconds).seconds;
     }
     loop.drain();

@@ -5,13 +5,17 @@
 
 namespace sluice {
 
-/// Makes job number `serial` of a series.
-using JobSeries = std::function<JobPtr(u32 serial)>;
+struct JobSeries {
+    std::function<JobPtr(u32 serial)> make;
+    bool follows_chain = false; ///< See Appetite.
+};
 
 /// Runs the jobs one after another, until every device has been working for `seconds`. The rates
 /// that follow from it include starting from idle, verifying hits and draining. Returns nothing if
 /// the user stopped it, and throws DeviceError if any device fails or reports a false hit.
+/// `while_working` is called about every 20 ms once work has begun.
 std::optional<Board::Tally> run_trial(const Runners& runners, const JobSeries& jobs, double seconds,
-                                      const DeviceOptions& options, const Callbacks& callbacks);
+                                      const DeviceOptions& options, const Callbacks& callbacks,
+                                      const std::function<void()>& while_working = {});
 
 } // namespace sluice

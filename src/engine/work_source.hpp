@@ -12,11 +12,13 @@ struct Lease {
     Range range;
 };
 
-/// What a source wants from each batch.
+/// What a source wants of the devices.
 struct Appetite {
     /// Batches are kept small enough to hold about this many hits.
     double hits = std::numeric_limits<double>::infinity();
     bool lowest_only = false;
+    bool may_tune = true;       ///< Whether a long run may try other launch settings.
+    bool follows_chain = false; ///< Whether each job's successor should be made ready.
 };
 
 /// The loop calls a source under one lock. Each range that it takes comes back exactly once,

@@ -1,10 +1,8 @@
 #include "engine/worker.hpp"
 
-#include "core/files.hpp"
 #include "engine/proof.hpp"
-#include "tune/choice.hpp"
 
-#include <bit>
+#include <utility>
 
 namespace sluice {
 namespace {
@@ -14,24 +12,21 @@ namespace {
 constexpr double most_strikes = 2.5;
 constexpr double forgiven_per_batch = 0.001;
 
-constexpr std::size_t most_proofs_kept = 256;
-
 /// Leaves room for batches that run over their estimate.
 constexpr double share_of_latency = 0.8;
-
-u64 proof_key(const Plan& plan, const Tuning& tuning) {
-    return fingerprint(format("{} {} {} {} {} {}", plan.kernel.source,
-                              std::bit_cast<std::uintptr_t>(plan.kernel.cpu.search), plan.span,
-                              tuning.block_size, tuning.grid_size, tuning.register_cap));
-}
 
 } // namespace
 
 bool Worker::serve(Board& board, std::size_t seat, const LaunchOptions& options) {
+    board_ = &board;
+    seat_ = seat;
     options_ = options;
+    steering_.begin(options, board.appetite().may_tune);
     current_.job = nullptr;
     try {
-        run(board, seat);
+        run();
+        return true;
+    } catch (const Abandoned&) {
         return true;
     } catch (const InputError&) {
         board.fail(seat, std::current_exception());
@@ -43,110 +38,155 @@ bool Worker::serve(Board& board, std::size_t seat, const LaunchOptions& options)
     }
 }
 
-void Worker::run(Board& board, std::size_t seat) {
+void Worker::run() {
     while (true) {
-        const bool idle = flights_.empty();
-        const auto work = flights_.size() < current_.tuning.streams
-                              ? board.take(seat, request(board.appetite()), idle)
-                              : std::nullopt;
-        if (work && !work->range.empty()) {
-            flights_.push_back(
-                {*work, program_->launch(current_.plan.constants, work->range), Clock::now()});
-        } else if (work) {
-            Assignment next = assign(*work);
-            if (is_loaded(next) && is_proved(next)) {
-                current_ = std::move(next);
-            } else if (idle) {
-                board.preparing(seat);
-                prepare(next);
-            } else {
-                land(board, seat);
+        if (flights_.empty() && steering_.wants_change()) {
+            if (const auto warning = steering_.change()) {
+                board_->notify(*warning);
             }
-        } else if (idle) {
-            return;
-        } else {
-            land(board, seat);
+            current_.job = nullptr;
         }
+        if (advance()) {
+            continue;
+        }
+        if (flights_.empty()) {
+            return;
+        }
+        look_ahead();
+        land();
     }
 }
 
-Board::Request Worker::request(const Appetite& appetite) const {
+bool Worker::advance() {
+    const bool idle = flights_.empty();
+    if (!idle && (flights_.size() >= current_.tuning.streams || steering_.wants_change())) {
+        return false;
+    }
+    const auto work = board_->take(seat_, request(), idle);
+    if (!work) {
+        return false;
+    }
+    if (!work->range.empty()) {
+        flights_.push_back(
+            {*work, proved_.program->launch(current_.plan.constants, work->range), Clock::now()});
+        return true;
+    }
+    Assignment next = assign(work->job, work->range.first);
+    if (can_run(next)) {
+        adopt(std::move(next));
+        return true;
+    }
+    if (idle) {
+        prepare(std::move(next));
+    }
+    return idle;
+}
+
+Board::Request Worker::request() const {
     if (!current_.job) {
         return {};
     }
     const auto& [job, tuning, plan] = current_;
-    const LaunchShape shape = program_->shape();
-    Pacer::Limits limits{Count{shape.resident_threads} * plan.span,
+    const LaunchShape shape = proved_.program->shape();
+    const u32 span = plan.kernel.span;
+    Pacer::Limits limits{Count{shape.resident_threads} * span,
                          Count{1} << options_.intensity.value_or(31),
                          share_of_latency * options_.max_latency / tuning.streams};
     if (tuning.work_per_thread != 0) {
-        limits.most =
-            std::min(limits.most, Count{shape.threads()} * tuning.work_per_thread * plan.span);
+        limits.most = std::min(limits.most, Count{shape.threads()} * tuning.work_per_thread * span);
     }
-    return {job.get(), plan.range, pacer_.batch_size(limits, job->hit_chance(), appetite),
-            plan.span};
+    return {job.get(), plan.range, pacer_.batch_size(limits, job->hit_chance(), board_->appetite()),
+            span};
 }
 
-Worker::Assignment Worker::assign(const Lease& work) const {
-    const DeviceInfo& info = device_->info();
-    const TuningSpace space = work.job->tuning_space(info);
-    const Tuning tuning = with_overrides(default_tuning(space, info), options_, space, info);
-    return {work.job, tuning, work.job->plan(work.range.first, info, tuning)};
+Assignment Worker::assign(const JobPtr& job, u64 index) {
+    const Tuning tuning = steering_.choose(job->tuning_space(device_->info()));
+    return {job, tuning, job->plan(index, device_->info(), tuning)};
 }
 
-bool Worker::is_loaded(const Assignment& next) const {
-    return program_ && next.tuning == current_.tuning && next.plan.span == current_.plan.span &&
-           next.plan.kernel == current_.plan.kernel && next.plan.datasets == current_.plan.datasets;
+bool Worker::can_run(const Assignment& next) const {
+    return proved_.program && next.tuning == current_.tuning &&
+           next.plan.kernel == current_.plan.kernel &&
+           next.plan.datasets == current_.plan.datasets &&
+           proved_.proof_size >= proof_size(next.plan, proved_.program->shape());
 }
 
-bool Worker::is_proved(const Assignment& next) const {
-    const auto proof = proved_.find(proof_key(next.plan, next.tuning));
-    return proof != proved_.end() && proof->second >= proof_size(next.plan, program_->shape());
+void Worker::adopt(Assignment next) {
+    current_ = std::move(next);
+    looked_ahead_ = false;
+    board_->running(seat_, current_.tuning, proved_.program->shape());
 }
 
-void Worker::prepare(const Assignment& next) {
-    if (!is_loaded(next)) {
-        program_ = device_->load(next.plan, next.tuning);
-        pacer_ = {};
-    }
-    current_ = next;
-    if (!is_proved(next)) {
-        prove(*program_, *next.job, next.plan, device_->info(), next.tuning);
-        if (proved_.size() >= most_proofs_kept) {
-            proved_.clear();
+void Worker::prepare(Assignment next) {
+    board_->preparing(seat_);
+    current_.job = nullptr;
+    const BuildWatcher watch = [this](const Build& build) {
+        if (!board_->building(seat_, build)) {
+            throw Abandoned();
         }
-        proved_[proof_key(next.plan, next.tuning)] = proof_size(next.plan, program_->shape());
+    };
+    try {
+        proved_ = loader_.load(next, std::move(proved_), watch);
+    } catch (const Error& error) {
+        if (steering_.try_another(error.what())) {
+            return;
+        }
+        throw;
+    }
+    pacer_ = {};
+    adopt(std::move(next));
+}
+
+void Worker::look_ahead() {
+    if (!looked_ahead_ && board_->appetite().follows_chain) {
+        const JobPtr later = current_.job->successor();
+        looked_ahead_ = loader_.look_ahead(
+            later ? std::optional(assign(later, later->domain().first)) : std::nullopt);
     }
 }
 
-void Worker::land(Board& board, std::size_t seat) {
-    const InFlight landing = std::move(flights_.front());
+void Worker::land() {
+    InFlight landing = std::move(flights_.front());
     flights_.pop_front();
-    Findings findings = landing.flight->wait();
+    Findings findings = std::exchange(landing.flight, nullptr)->wait();
     const Range batch = landing.lease.range;
-    pacer_.timed(batch.count, seconds_since(std::max(landing.launched, last_landing_)));
+    const double seconds = seconds_since(std::max(landing.launched, last_landing_));
+    pacer_.timed(batch.count, seconds);
+    steering_.landed({static_cast<double>(batch.count), seconds, seconds_since(landing.launched),
+                      static_cast<double>(findings.reported)});
     last_landing_ = Clock::now();
 
     const bool complete = findings.reported == findings.offsets.size();
     if (!complete && findings.reported > hit_capacity && findings.reported <= batch.count) {
         pacer_.overflowed(batch.count, findings.reported);
-        board.give_back(seat, 0);
+        board_->give_back(seat_, 0);
         return;
     }
     Verdict verdict = complete ? verify(*landing.lease.job, batch, std::move(findings.offsets),
-                                        board.appetite().lowest_only)
+                                        board_->appetite().lowest_only)
                                : Verdict{{}, 1};
-    if (verdict.false_hits == 0) {
-        pacer_.verified(verdict.hits.size(), seconds_since(last_landing_));
-        strikes_ = std::max(0.0, strikes_ - forgiven_per_batch);
-        board.finish(seat, std::move(verdict.hits));
+    if (verdict.false_hits > 0) {
+        distrust(verdict.false_hits);
         return;
     }
-    // A device that got one index wrong may have missed another, so nothing in the batch counts.
-    board.give_back(seat, verdict.false_hits);
+    pacer_.verified(verdict.hits.size(), seconds_since(last_landing_));
+    strikes_ = std::max(0.0, strikes_ - forgiven_per_batch);
+    board_->finish(seat_, std::move(verdict.hits));
+}
+
+/// A device that got one index wrong may have missed another, so nothing in flight counts. Its
+/// memory may be at fault, in a place that no sample would show, so its datasets are made again.
+void Worker::distrust(u64 false_hits) {
+    board_->give_back(seat_, false_hits);
+    for (; !flights_.empty(); flights_.pop_front()) {
+        flights_.front().flight->wait();
+        board_->give_back(seat_, 0);
+    }
     if (++strikes_ > most_strikes) {
         throw DeviceError("it keeps reporting hits that the reference refuses");
     }
+    current_.job = nullptr;
+    loader_.discard_datasets(std::move(proved_));
 }
 
 } // namespace sluice

@@ -31,3 +31,19 @@ INLINE word pin(word x) {
 #endif
     return x;
 }
+
+// Reads memory that no kernel is writing, and that is not worth a place in the first cache.
+INLINE Quad load_once(GLOBAL const Quad* from) {
+#if HAS_PTX && PTX_ARCHITECTURE >= 70
+    u32 x, y, z, w;
+    asm("ld.global.nc.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
+        : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
+        : "l"(from));
+    return make_quad(x, y, z, w);
+#else
+    return *from;
+#endif
+}
+
+// A GPU hides latency with its other threads.
+INLINE void prefetch_bytes(GLOBAL const void* from, u32 bytes) {}

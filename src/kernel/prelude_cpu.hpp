@@ -56,6 +56,23 @@ INLINE bool any_zero(word x) {
 #endif
 }
 
+INLINE u32 rotr_by(u32 x, u32 bits) { return (x >> (bits & 31U)) | (x << (-bits & 31U)); }
+INLINE u32 rotl_by(u32 x, u32 bits) { return rotr_by(x, -bits); }
+INLINE u32 multiply_high(u32 x, u32 y) { return static_cast<u32>((u64{x} * y) >> 32U); }
+
+struct alignas(16) Quad {
+    u32 x, y, z, w;
+};
+
+INLINE Quad make_quad(u32 x, u32 y, u32 z, u32 w) { return {x, y, z, w}; }
+INLINE Quad load_once(const Quad* from) { return *from; }
+
+INLINE void prefetch_bytes(const void* from, u32 bytes) {
+    for (u32 line = 0; line < bytes; line += 64) {
+        __builtin_prefetch(static_cast<const char*>(from) + line);
+    }
+}
+
 // A call covers its whole launch, and has the result buffer to itself.
 INLINE u32 first_item() { return 0; }
 INLINE u32 item_stride() { return LANES; }

@@ -3,6 +3,7 @@
 typedef unsigned char u8;
 typedef unsigned int u32;
 typedef unsigned long long u64;
+typedef uint4 Quad;
 
 #define INLINE static __device__ __forceinline__
 #define UNROLL _Pragma("unroll")
@@ -10,6 +11,8 @@ typedef unsigned long long u64;
 #define TABLE static __constant__ const
 #define GLOBAL
 #define CONSTANT const
+#define SHARED __shared__
+#define IN_SHARED
 
 #define KERNEL extern "C" __global__ void
 #if __CUDA_ARCH__ >= 700
@@ -21,7 +24,19 @@ typedef unsigned long long u64;
 
 INLINE u32 first_item() { return blockIdx.x * blockDim.x + threadIdx.x; }
 INLINE u32 item_stride() { return gridDim.x * blockDim.x; }
+INLINE u32 thread_in_block() { return threadIdx.x; }
+INLINE u32 block_threads() { return blockDim.x; }
+INLINE void block_barrier() { __syncthreads(); }
 INLINE u32 atomic_increment(u32* counter) { return atomicAdd(counter, 1U); }
+INLINE u32 shared_increment(u32* counter) { return atomicAdd(counter, 1U); }
+
+INLINE u32 rotr_by(u32 x, u32 bits) { return __funnelshift_r(x, x, bits); }
+INLINE u32 rotl_by(u32 x, u32 bits) { return __funnelshift_l(x, x, bits); }
+INLINE u32 multiply_high(u32 x, u32 y) { return __umulhi(x, y); }
+INLINE u32 count_ones(u32 x) { return __popc(x); }
+INLINE u32 leading_zeros(u32 x) { return __clz(x); }
+INLINE Quad make_quad(u32 x, u32 y, u32 z, u32 w) { return make_uint4(x, y, z, w); }
 
 #define HAS_PTX 1
+#define PTX_ARCHITECTURE (__CUDA_ARCH__ / 10)
 #include "kernel/gpu_word.h"

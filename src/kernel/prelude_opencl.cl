@@ -1,9 +1,11 @@
 // The kernel dialect on OpenCL 1.2. docs/architecture.md lists what a prelude provides.
-// The back end defines HAS_PTX as 1 on NVIDIA's compiler, which takes inline PTX.
+// On NVIDIA's compiler, which takes inline PTX, the back end defines HAS_PTX as 1 and
+// PTX_ARCHITECTURE as the card's.
 
 typedef uchar u8;
 typedef uint u32;
 typedef ulong u64;
+typedef uint4 Quad;
 
 #ifndef INLINE // Oclgrind cannot run inlined code.
 #define INLINE static inline __attribute__((always_inline))
@@ -13,6 +15,8 @@ typedef ulong u64;
 #define TABLE __constant
 #define GLOBAL __global
 #define CONSTANT __constant
+#define SHARED __local
+#define IN_SHARED __local
 
 #define KERNEL __kernel void
 #define CONSTANTS_PARAMETER(Type) __constant Type*
@@ -20,6 +24,29 @@ typedef ulong u64;
 
 INLINE u32 first_item(void) { return (u32)get_global_id(0); }
 INLINE u32 item_stride(void) { return (u32)get_global_size(0); }
+INLINE u32 thread_in_block(void) { return (u32)get_local_id(0); }
+INLINE u32 block_threads(void) { return (u32)get_local_size(0); }
+INLINE void block_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE); }
 INLINE u32 atomic_increment(__global u32* counter) { return atomic_inc(counter); }
+INLINE u32 shared_increment(__local u32* counter) { return atomic_inc(counter); }
+
+#if HAS_PTX
+// NVIDIA's rotate() takes three instructions when the distance varies.
+INLINE u32 rotr_by(u32 x, u32 bits) {
+    asm("shf.r.wrap.b32 %0, %0, %0, %1;" : "+r"(x) : "r"(bits));
+    return x;
+}
+INLINE u32 rotl_by(u32 x, u32 bits) {
+    asm("shf.l.wrap.b32 %0, %0, %0, %1;" : "+r"(x) : "r"(bits));
+    return x;
+}
+#else
+INLINE u32 rotr_by(u32 x, u32 bits) { return rotate(x, 0U - bits); }
+INLINE u32 rotl_by(u32 x, u32 bits) { return rotate(x, bits); }
+#endif
+INLINE u32 multiply_high(u32 x, u32 y) { return mul_hi(x, y); }
+INLINE u32 count_ones(u32 x) { return popcount(x); }
+INLINE u32 leading_zeros(u32 x) { return clz(x); }
+INLINE Quad make_quad(u32 x, u32 y, u32 z, u32 w) { return (Quad)(x, y, z, w); }
 
 #include "kernel/gpu_word.h"

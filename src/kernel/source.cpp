@@ -1,5 +1,7 @@
 #include "kernel/source.hpp"
 
+#include "core/cache.hpp"
+#include "core/files.hpp"
 #include "core/text.hpp"
 
 #include <algorithm>
@@ -52,6 +54,13 @@ std::string expand_includes(std::string_view source) {
     std::string expanded;
     paste("kernel", source, seen, expanded);
     return expanded;
+}
+
+u64 source_fingerprint(std::string_view path) {
+    static Cache<u64> known(64);
+    return *known.get(std::string(path), [&] {
+        return std::make_shared<u64>(fingerprint(expand_includes(specialise(path))));
+    });
 }
 
 } // namespace sluice

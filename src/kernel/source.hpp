@@ -19,10 +19,13 @@ struct Definition {
 };
 
 /// Source that defines some macros and then includes the embedded file at `path`.
-std::string specialise(std::string_view path, std::initializer_list<Definition> definitions);
+std::string specialise(std::string_view path, std::initializer_list<Definition> definitions = {});
 
 /// `source` with each embedded file that it includes pasted in, once, under #line directives.
 /// Whether an #include lies in a conditional is not considered.
 std::string expand_includes(std::string_view source);
+
+/// Of an embedded file and all that it includes. Only the first call for a path is slow.
+u64 source_fingerprint(std::string_view path);
 
 } // namespace sluice

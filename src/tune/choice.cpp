@@ -1,12 +1,11 @@
 #include "tune/choice.hpp"
 
-#include "core/text.hpp"
-#include "sluice/types.hpp"
-
-#include <algorithm>
+#include "core/device.hpp"
 
 namespace sluice {
 namespace {
+
+constexpr unsigned most_streams = 8;
 
 void require_between(const char* option, std::optional<unsigned> value, unsigned least,
                      unsigned most) {
@@ -15,13 +14,34 @@ void require_between(const char* option, std::optional<unsigned> value, unsigned
     }
 }
 
+std::optional<unsigned> unless_zero(unsigned value) {
+    return value == 0 ? std::nullopt : std::optional(value);
+}
+
+void validate_for_gpu(const Tuning& tuning, const TuningSpace& space, const DeviceInfo& device) {
+    if (tuning.block_size > device.max_block_size) {
+        throw InputError("block-size", format("a block holds at most {} threads on {}, not {}",
+                                              device.max_block_size, device.id, tuning.block_size));
+    }
+    if (tuning.block_size % space.block_multiple != 0) {
+        throw InputError("block-size",
+                         format("the threads of {} work in groups of {}, which {} would split",
+                                space.name, space.block_multiple, tuning.block_size));
+    }
+    LaunchOptions as_options;
+    as_options.block_size = tuning.block_size;
+    as_options.grid_size = unless_zero(tuning.grid_size);
+    as_options.register_cap = unless_zero(tuning.register_cap);
+    validate(as_options);
+}
+
 } // namespace
 
 void validate(const LaunchOptions& options) {
     require_between("block-size", options.block_size, 1, 1024);
-    // Kernels number their threads in 31 bits.
-    require_between("grid-size", options.grid_size, 1, 1U << 20U);
-    require_between("streams", options.streams, 1, 8);
+    require_between("grid-size", options.grid_size, 1, max_grid_size);
+    require_between("work-per-thread", options.work_per_thread, 1, 1U << 20U);
+    require_between("streams", options.streams, 1, most_streams);
     require_between("register-cap", options.register_cap, 24, 255);
     require_between("intensity", options.intensity, 8, 31);
     if (!(options.max_latency >= 0.001) || options.max_latency > 5) {
@@ -29,11 +49,21 @@ void validate(const LaunchOptions& options) {
     }
 }
 
+bool has_overrides(const LaunchOptions& options) {
+    return options.base || options.variant || options.block_size || options.grid_size ||
+           options.work_per_thread || options.streams || options.register_cap;
+}
+
+unsigned grid_of(unsigned blocks_per_unit, const DeviceInfo& device) {
+    return std::min(blocks_per_unit, max_grid_size / device.units) * device.units;
+}
+
 Tuning default_tuning(const TuningSpace& space, const DeviceInfo& device) {
     Tuning tuning;
     tuning.variant = space.variants.front();
     if (device.backend != Backend::cpu) {
         tuning.block_size = std::min(space.block_sizes.front(), device.max_block_size);
+        tuning.grid_size = grid_of(space.blocks_per_unit.front(), device);
         tuning.register_cap = space.register_caps.front();
     }
     return tuning;
@@ -48,15 +78,13 @@ Tuning with_overrides(Tuning tuning, const LaunchOptions& options, const TuningS
                                 space.name, join(space.variants)));
     }
     tuning.streams = options.streams.value_or(tuning.streams);
-    if (device.backend == Backend::cpu) {
-        return tuning;
-    }
-    tuning.block_size = options.block_size.value_or(tuning.block_size);
-    tuning.grid_size = options.grid_size.value_or(tuning.grid_size);
-    tuning.register_cap = options.register_cap.value_or(tuning.register_cap);
-    if (tuning.block_size > device.max_block_size) {
-        throw InputError("block-size", format("a block holds at most {} threads on {}, not {}",
-                                              device.max_block_size, device.id, tuning.block_size));
+    require_between("streams", tuning.streams, 1, most_streams);
+    if (device.backend != Backend::cpu) {
+        tuning.block_size = options.block_size.value_or(tuning.block_size);
+        tuning.grid_size = options.grid_size.value_or(tuning.grid_size);
+        tuning.work_per_thread = options.work_per_thread.value_or(tuning.work_per_thread);
+        tuning.register_cap = options.register_cap.value_or(tuning.register_cap);
+        validate_for_gpu(tuning, space, device);
     }
     return tuning;
 }

@@ -3,7 +3,6 @@
 #include "api/workload.hpp"
 #include "backend/cuda/compiler.hpp"
 #include "core/files.hpp"
-#include "kernel/binary_cache.hpp"
 #include "support/checks.hpp"
 #include "support/program.hpp"
 #include "tune/choice.hpp"
@@ -20,7 +19,7 @@ class Kernels : public testing::TestWithParam<std::string> {};
 TEST_P(Kernels, EveryCudaVariantCompilesWithoutSpills) {
     Workload workload;
     workload.algorithm = GetParam();
-    const JobPtr job = job_series(workload, 32)(0);
+    const JobPtr job = job_series(workload).make(0);
     for (const int architecture : {75, 86, 90, 120}) {
         std::optional<cuda::Compiler> compiler;
         try {
@@ -80,28 +79,6 @@ TEST(Nvrtc, ACardNewerThanTheCompilerGetsPtx) {
     EXPECT_EQ(version.target_for(120, 13), "compute_90");
     EXPECT_EQ(version.target_for(35, 12), "");
     EXPECT_EQ(version.target_for(90, 11), "");
-}
-
-TEST(BinaryCache, CompilesOnceForEachKeyAndAgainAfterDamage) {
-    const ScratchCache cache;
-    int compilations = 0;
-    const auto get = [&](const std::string& key) {
-        return cached_binary(key, [&] { return format("{} {}", key, ++compilations); });
-    };
-    EXPECT_EQ(get("a"), "a 1");
-    EXPECT_EQ(get("b"), "b 2");
-    EXPECT_EQ(get("a"), "a 1");
-    for (const auto& file : std::filesystem::directory_iterator(cache.path() / "sluice/kernels")) {
-        std::filesystem::resize_file(file, file.file_size() - 1);
-    }
-    EXPECT_EQ(get("a"), "a 3");
-    EXPECT_EQ(get("a"), "a 3");
-}
-
-TEST(BinaryCache, AnUnusableFolderCostsOnlyTime) {
-    const ScratchCache cache;
-    static_cast<void>(cache.write("sluice", "a file in the folder's place"));
-    EXPECT_EQ(cached_binary("key", [] { return "binary"; }), "binary");
 }
 
 } // namespace

@@ -90,6 +90,16 @@ TEST(Commands, BadInputIsExitTwoAndNamesTheFlag) {
         {"scan --header 00", "--header: a sha256d header has 80 bytes"},
         {"scan --header " + std::string(160, '0'), "--header: bits 00000000 give a target"},
         {"bench -a scrypt", "--algorithm: 'scrypt' is not one of"},
+        {"bench --block 5", "--block: does not apply to sha256d"},
+        {"bench --array 0", "--array: must be at least 1"},
+        {"bench --array 2^60 -d cpu", "elements need 4611686018561605632 bytes on cpu, and"},
+        {"bench --array 9 --ceilings", "--array: cannot be combined with --ceilings"},
+        {"tune --objective beauty", "--objective: 'beauty' is not rate or energy"},
+        {"tune --csv /no/such/folder/x", "--csv: cannot write"},
+        {"explain", "--arch: is required"},
+        {"explain --arch sm_35", "--arch: 'sm_35' is not one of sm_50"},
+        {"explain --arch sm_90 --registers 256", "--registers: a thread has at most 255"},
+        {"explain -a sha256 --registers 32", "--registers: cannot be combined with -a"},
         {"bench --trials 0", "--trials: 0 is not between"},
     };
     for (const auto& [arguments, message] : cases) {
@@ -127,8 +137,46 @@ TEST(Commands, DevicesAndBenchPrintTheirJson) {
     EXPECT_GT(row["rate"]["mean"], 0);
 }
 
+TEST(Commands, ExplainNeedsNoGpu) {
+    const std::string launch = "explain --arch sm_90 --block-size 256 --registers 64 --shared 0";
+    const json sm = json_of(launch);
+    EXPECT_EQ(sm["blocks_per_sm"], 4);
+    EXPECT_EQ(sm["threads_per_sm"], 1024);
+    EXPECT_EQ(sm["occupancy"], 0.5);
+    EXPECT_EQ(sm["limited_by"], json::array({"registers"}));
+    EXPECT_EQ(sm["full_grid"], 528);
+    EXPECT_THAT(shell("sluice " + launch).out, testing::ContainsRegex("256  #{16} +50%  <- this"));
+    EXPECT_THAT(shell("sluice explain --arch sm_90 --block-size 1024 --registers 65").out,
+                HasSubstr("cannot launch: one block needs more registers"));
+}
+
+TEST(Commands, TuneWritesItsReportsAndLaterRunsUseItsChoice) {
+    const ScratchCache cache;
+    const std::string in_folder = format("cd {}; ", cache.path().string());
+    const Outcome tuned =
+        shell(in_folder + "sluice tune -d cpu --variant portable --streams 3 "
+                          "--max-latency 5000 --seconds 0.01 --csv t.csv --html t.html");
+    EXPECT_THAT(tuned.out, testing::ContainsRegex("default .*\nbest .*portable.*\ndifference"));
+    EXPECT_THAT(shell(in_folder + "cat t.csv").out,
+                HasSubstr("\nsha256d,cpu,final,portable,0,0,0,0,3,"));
+    EXPECT_THAT(shell(in_folder + "cat t.html").out,
+                testing::AllOf(HasSubstr("class=\"best\""), Not(HasSubstr("http"))));
+    const json explained = json_of("explain -a sha256d -d cpu")["results"][0];
+    EXPECT_EQ(explained["tuned"], true);
+    EXPECT_EQ(explained["tuning"]["variant"], "portable");
+}
+
+TEST(Commands, ADamagedTuningFileCostsAWarning) {
+    const ScratchCache cache;
+    static_cast<void>(cache.write("sluice/tuning.json", "{\"version\": 1, \"tun"));
+    const Outcome outcome = shell("sluice solve --zero-bits 4");
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.err, testing::ContainsRegex("warning: cannot use .*tuning.json"));
+}
+
 TEST(Commands, HelpHasExamples) {
-    for (const char* command : {"", "solve", "scan", "bench", "devices", "selftest"}) {
+    for (const char* command :
+         {"", "solve", "scan", "bench", "tune", "explain", "devices", "selftest"}) {
         const Outcome outcome = shell(format("sluice {} --help", command));
         EXPECT_EQ(outcome.status, 0);
         EXPECT_THAT(outcome.out, HasSubstr(format("Examples:\n  sluice {}", command)));

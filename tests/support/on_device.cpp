@@ -47,7 +47,7 @@ SearchOptions OnDevice::all_in(Range range) const {
 std::vector<std::string> OnDevice::variants(const std::string& algorithm) const {
     Workload workload;
     workload.algorithm = algorithm;
-    std::vector<std::string> names = job_series(workload, 8)(0)->tuning_space(device_).variants;
+    std::vector<std::string> names = job_series(workload).make(0)->tuning_space(device_).variants;
     if (device_.backend == Backend::opencl && !device_.is_gpu) {
         names.resize(1);
     }

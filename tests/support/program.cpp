@@ -51,7 +51,7 @@ Scratch::~Scratch() {
 
 std::string Scratch::write(const std::string& name, const std::string& contents) const {
     fs::create_directories((path_ / name).parent_path());
-    replace_file(path_ / name, contents);
+    replace_file(path_ / name, {contents});
     return (path_ / name).string();
 }
 

@@ -25,6 +25,11 @@ public:
         return space_;
     }
 
+    [[nodiscard]] Demand demand(const DeviceInfo& /*device*/,
+                                const Tuning& /*tuning*/) const override {
+        return {};
+    }
+
     [[nodiscard]] Plan plan(u64 /*index*/, const DeviceInfo& /*device*/,
                             const Tuning& tuning) const override {
         Plan plan;
@@ -124,7 +129,12 @@ public:
 
     [[nodiscard]] const DeviceInfo& info() const override { return info_; }
 
-    std::unique_ptr<Program> load(const Plan& /*plan*/, const Tuning& tuning) override {
+    [[nodiscard]] u64 free_memory() override { return 0; }
+    std::shared_ptr<Buffer> allocate(u64 /*bytes*/) override { throw DeviceError("no memory"); }
+    std::shared_ptr<u8> allocate_staging(u64 /*bytes*/) override { throw DeviceError("no memory"); }
+
+    std::unique_ptr<Program> load(const Kernel& /*kernel*/, const Tuning& tuning,
+                                  Buffers /*buffers*/) override {
         if (script_.on_load) {
             script_.on_load(tuning);
         }
@@ -150,11 +160,12 @@ std::unique_ptr<Device> scripted_device(const std::string& id, Script script) {
     return std::make_unique<ScriptedDevice>(id, std::move(script));
 }
 
-Runners scripted_runners(const std::vector<Script>& scripts) {
+Runners scripted_runners(const std::vector<Script>& scripts,
+                         const std::shared_ptr<TuningStore>& store) {
     Runners runners;
     for (const Script& script : scripts) {
-        runners.push_back(
-            std::make_shared<Runner>(scripted_device(format("gpu{}", runners.size()), script)));
+        runners.push_back(std::make_shared<Runner>(
+            scripted_device(format("gpu{}", runners.size()), script), store));
     }
     return runners;
 }

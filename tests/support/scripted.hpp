@@ -31,6 +31,8 @@ struct Script {
 std::unique_ptr<Device> scripted_device(const std::string& id, Script script = {});
 
 /// Devices "gpu0", "gpu1" and so on.
-Runners scripted_runners(const std::vector<Script>& scripts);
+Runners scripted_runners(
+    const std::vector<Script>& scripts,
+    const std::shared_ptr<TuningStore>& store = std::make_shared<TuningStore>(std::nullopt));
 
 } // namespace sluice::test

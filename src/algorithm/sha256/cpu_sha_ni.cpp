@@ -152,13 +152,13 @@ INLINE bool passes(const Sha256Constants* job, State state, bool reversed) {
 }
 
 template <u32 N, bool ForHeader>
-void search(const void* constants, Launch launch, u32* hits, const void* const* datasets) {
+void search(const void* constants, Launch launch, u32* hits, void* const* buffers) {
     const auto* job = static_cast<const Sha256Constants*>(constants);
     for (u32 item = 0; item < launch.items; item += N) {
         const Items<N> items = load_items<N>(job, launch.first_item + item);
         for (u32 step = 0; step < job->span; step++) {
             State states[N];
-            hash_step<N, ForHeader>(job, items, step, static_cast<const u32*>(datasets[0]), states);
+            hash_step<N, ForHeader>(job, items, step, static_cast<const u32*>(buffers[0]), states);
             UNROLL for (u32 lane = 0; lane < N; lane++) {
                 if (passes(job, states[lane], ForHeader || job->reversed != 0)) {
                     report_hit(launch, hits, ((item + lane) * job->span) + step);

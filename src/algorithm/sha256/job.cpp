@@ -1,6 +1,7 @@
 #include "algorithm/sha256/job.hpp"
 
 #include "algorithm/sha256/cpu_kernels.hpp"
+#include "algorithm/sha256/demand.hpp"
 #include "core/bytes.hpp"
 #include "core/text.hpp"
 #include "kernel/cpu_variants.hpp"
@@ -9,6 +10,8 @@
 
 namespace sluice::sha256 {
 namespace {
+
+constexpr std::string_view gpu_entry = "algorithm/sha256/gpu.h";
 
 /// Below this, a run of nonces is over before a kernel made for it would have compiled.
 constexpr Count worth_specialising = Count{1} << 27U;
@@ -19,7 +22,7 @@ Kernel gpu_kernel(const Layout& layout, const std::string& variant) {
     const u32 first = constants.inner_word % 16;
     Kernel kernel;
     kernel.source = specialise(
-        "algorithm/sha256/gpu.h",
+        gpu_entry,
         {{"FIRST_VARYING", specialised ? first : 0},
          {"LAST_VARYING", specialised ? first + layout.inner_words - 1 : 15},
          {"CONTINUES", constants.nonce_blocks == 2 && constants.inner_word < 16 ? 1U : 0U},
@@ -66,6 +69,7 @@ public:
     [[nodiscard]] TuningSpace tuning_space(const DeviceInfo& device) const override {
         TuningSpace space;
         space.name = message().twice ? "sha256d" : "sha256";
+        space.source = source_fingerprint(gpu_entry);
         if (device.backend == Backend::cpu) {
             space.variants = vector_variants(device);
             if (has_feature(device, "sha-ni")) {
@@ -85,16 +89,23 @@ public:
         return space;
     }
 
+    [[nodiscard]] Demand demand(const DeviceInfo& /*device*/, const Tuning& tuning) const override {
+        const u64 typical = std::min(domain().last(), u64{1} << 40U);
+        return tuning.variant.starts_with("sha-ni")
+                   ? Demand{}
+                   : demand_of(prepared_->layouts.at(typical, rule()));
+    }
+
     [[nodiscard]] Plan plan(u64 index, const DeviceInfo& device,
                             const Tuning& tuning) const override {
         const Layout layout = prepared_->layouts.at(index, rule());
-        Plan plan{
-            layout.range, layout.constants.span, {}, {layout.tail}, memory_of(layout.constants)};
+        Plan plan{layout.range, {}, {layout.tail}, memory_of(layout.constants)};
         if (device.backend == Backend::cpu) {
             plan.kernel.cpu = cpu_kernel(message().is_header, tuning.variant);
         } else {
             plan.kernel = gpu_kernel(layout, tuning.variant);
         }
+        plan.kernel.span = layout.constants.span;
         return plan;
     }
 

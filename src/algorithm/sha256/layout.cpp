@@ -169,7 +169,7 @@ Layout Layouts::at(u64 index, const Rule& rule) const {
                          : format("sha256 tail {} {}", serial_, width.digits);
     layout.tail.bytes = std::max(u64{constants.tail_blocks}, u64{1}) * 64 * sizeof(u32);
     layout.tail.fill = [message = message_, digits = width.digits,
-                        first_block = constants.nonce_blocks](std::span<u8> out) {
+                        first_block = constants.nonce_blocks](u64 /*offset*/, std::span<u8> out) {
         write_schedules(Padded(*message, digits), first_block, out);
     };
     return layout;

@@ -1,8 +1,8 @@
 #include "backend/cpu/backend.hpp"
 
 #include "backend/cpu/identify.hpp"
+#include "backend/cpu/memory.hpp"
 #include "backend/cpu/thread_pool.hpp"
-#include "core/caches.hpp"
 
 namespace sluice::cpu {
 namespace {
@@ -11,8 +11,8 @@ namespace {
 struct Bound {
     CpuKernel kernel;
     u32 span = 1;
-    std::vector<std::shared_ptr<Bytes>> datasets;
-    std::vector<const void*> addresses;
+    Buffers buffers;
+    std::vector<void*> addresses;
 };
 
 /// A batch, cut into one piece for each thread. A thread that is done early goes on to the next
@@ -100,19 +100,28 @@ public:
 
     [[nodiscard]] const DeviceInfo& info() const override { return info_; }
 
-    std::unique_ptr<Program> load(const Plan& plan, const Tuning& /*tuning*/) override {
-        Bound bound{plan.kernel.cpu, plan.span, {}, {}};
-        for (const Dataset& dataset : plan.datasets) {
-            bound.datasets.push_back(datasets_.get(
-                dataset.id, [&] { return std::make_shared<Bytes>(dataset.contents()); }));
-            bound.addresses.push_back(bound.datasets.back()->data());
+    [[nodiscard]] u64 free_memory() override { return available_memory(); }
+
+    std::shared_ptr<Buffer> allocate(u64 bytes) override {
+        return std::make_shared<HostBuffer>(bytes);
+    }
+
+    std::shared_ptr<u8> allocate_staging(u64 bytes) override {
+        const auto memory = std::make_shared<HostBuffer>(bytes);
+        return {memory, memory->data()};
+    }
+
+    std::unique_ptr<Program> load(const Kernel& kernel, const Tuning& /*tuning*/,
+                                  Buffers buffers) override {
+        Bound bound{kernel.cpu, kernel.span, std::move(buffers), {}};
+        for (const auto& buffer : bound.buffers) {
+            bound.addresses.push_back(dynamic_cast<HostBuffer&>(*buffer).data());
         }
         return std::make_unique<CpuProgram>(std::move(bound), pool_, info_.units);
     }
 
 private:
     DeviceInfo info_;
-    SharingCache<Bytes> datasets_;
     ThreadPool pool_;
 };
 

@@ -68,6 +68,7 @@ DeviceInfo identify() {
     info.units = usable_cpus();
     info.memory_bytes =
         static_cast<u64>(sysconf(_SC_PHYS_PAGES)) * static_cast<u64>(sysconf(_SC_PAGESIZE));
+    info.max_buffer_bytes = std::numeric_limits<u64>::max();
     describe_model(info);
     return info;
 }

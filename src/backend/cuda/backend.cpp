@@ -35,6 +35,7 @@ Discovery::Entry describe(int ordinal) {
     info.units = attribute(device_multiprocessors);
     info.max_block_size = attribute(device_max_block_size);
     info.memory_bytes = memory;
+    info.max_buffer_bytes = memory;
     info.shared_bytes = attribute(device_shared_bytes);
     const Compiler compiler(static_cast<int>(architecture), version / 1000);
     return {info, [=] { return make_device(device, info, compiler); }};

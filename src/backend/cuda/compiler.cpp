@@ -1,9 +1,9 @@
 #include "backend/cuda/compiler.hpp"
 
+#include "core/disk_cache.hpp"
 #include "core/files.hpp"
 #include "core/shared_library.hpp"
 #include "core/text.hpp"
-#include "kernel/binary_cache.hpp"
 #include "kernel/source.hpp"
 #include "sluice/types.hpp"
 
@@ -131,7 +131,7 @@ Compiler::Output Compiler::compile(const std::string& source, unsigned register_
 std::string Compiler::binary(const std::string& source, unsigned register_cap) const {
     const std::string key = format("NVRTC {}.{} {}\n{}", version_.major, version_.minor,
                                    join(options(register_cap), " "), with_prelude(source));
-    return cached_binary(key, [&] { return compile(source, register_cap).binary; });
+    return compiled_kernels.get(key, [&] { return compile(source, register_cap).binary; });
 }
 
 } // namespace sluice::cuda

@@ -1,7 +1,7 @@
 #include "backend/cuda/device.hpp"
 
 #include "backend/cuda/resources.hpp"
-#include "core/caches.hpp"
+#include "core/cache.hpp"
 #include "core/pool.hpp"
 #include "core/text.hpp"
 
@@ -38,8 +38,7 @@ struct Card {
     explicit Card(int device) : context(device) {}
 
     Context context;
-    RecentCache<std::shared_ptr<Module>, 16> modules;
-    SharingCache<Memory> datasets;
+    Cache<Module> modules{16};
     Pool<Slot> slots;
 };
 
@@ -65,15 +64,32 @@ private:
     std::unique_ptr<Slot> slot_;
 };
 
-std::shared_ptr<Memory> upload(const Context& context, const Dataset& dataset) {
-    auto memory = std::make_shared<Memory>(context, dataset.bytes);
-    const Bytes contents = dataset.contents();
-    const Stream stream(context);
-    check(driver().upload(memory->get(), contents.data(), contents.size(), stream.get()),
-          "upload a dataset");
-    check(driver().stream_wait(stream.get()), "upload a dataset");
-    return memory;
-}
+class CudaBuffer final : public Buffer {
+public:
+    CudaBuffer(const Context& context, u64 bytes)
+        : context_(&context), memory_(context, bytes), stream_(context) {}
+
+    [[nodiscard]] Address address() const { return memory_.get(); }
+
+    void write(u64 offset, std::span<const u8> bytes) override {
+        context_->use();
+        check(driver().upload(address() + offset, bytes.data(), bytes.size(), stream_.get()),
+              "upload");
+        check(driver().stream_wait(stream_.get()), "upload");
+    }
+
+    void read(u64 offset, std::span<u8> bytes) override {
+        context_->use();
+        check(driver().download(bytes.data(), address() + offset, bytes.size(), stream_.get()),
+              "download");
+        check(driver().stream_wait(stream_.get()), "download");
+    }
+
+private:
+    const Context* context_;
+    Memory memory_;
+    Stream stream_;
+};
 
 LaunchShape shape_of(Handle function, const DeviceInfo& info, const Tuning& tuning) {
     const auto attribute = [&](int which) {
@@ -98,15 +114,13 @@ LaunchShape shape_of(Handle function, const DeviceInfo& info, const Tuning& tuni
 
 class CudaProgram final : public Program {
 public:
-    CudaProgram(Card& card, std::shared_ptr<Module> module, const DeviceInfo& info,
-                const Plan& plan, const Tuning& tuning)
-        : card_(&card), module_(std::move(module)), span_(plan.span) {
+    CudaProgram(Card& card, std::shared_ptr<Module> module, const DeviceInfo& info, u32 span,
+                const Tuning& tuning, Buffers buffers)
+        : card_(&card), module_(std::move(module)), span_(span), buffers_(std::move(buffers)) {
         check(driver().module_function(&function_, module_->get(), "search"), "find the kernel");
         shape_ = shape_of(function_, info, tuning);
-        for (const Dataset& dataset : plan.datasets) {
-            datasets_.push_back(
-                card.datasets.get(dataset.id, [&] { return upload(card.context, dataset); }));
-            addresses_.push_back(datasets_.back()->get());
+        for (const auto& buffer : buffers_) {
+            addresses_.push_back(dynamic_cast<const CudaBuffer&>(*buffer).address());
         }
     }
 
@@ -134,9 +148,9 @@ private:
     Card* card_;
     std::shared_ptr<Module> module_;
     u32 span_;
+    Buffers buffers_;
     Handle function_ = nullptr;
     LaunchShape shape_;
-    std::vector<std::shared_ptr<Memory>> datasets_;
     std::vector<Address> addresses_;
 };
 
@@ -147,23 +161,48 @@ public:
 
     [[nodiscard]] const DeviceInfo& info() const override { return info_; }
 
-    std::unique_ptr<Program> load(const Plan& plan, const Tuning& tuning) override {
+    [[nodiscard]] u64 free_memory() override {
+        std::size_t free = 0;
+        std::size_t total = 0;
+        card();
+        check(driver().memory_info(&free, &total), "ask how much memory is free");
+        return free;
+    }
+
+    std::shared_ptr<Buffer> allocate(u64 bytes) override {
+        return std::make_shared<CudaBuffer>(card().context, bytes);
+    }
+
+    std::shared_ptr<u8> allocate_staging(u64 bytes) override {
+        const auto memory = std::make_shared<PinnedMemory>(card().context, bytes);
+        return {memory, static_cast<u8*>(memory->get())};
+    }
+
+    std::unique_ptr<Program> load(const Kernel& kernel, const Tuning& tuning,
+                                  Buffers buffers) override {
+        const unsigned cap = tuning.register_cap;
+        auto module = card().modules.get(format("{} {}", cap, kernel.source), [&] {
+            return std::make_shared<Module>(card().context, compiler_.binary(kernel.source, cap));
+        });
+        return std::make_unique<CudaProgram>(card(), std::move(module), info_, kernel.span, tuning,
+                                             std::move(buffers));
+    }
+
+private:
+    /// Also directs this thread's calls to it.
+    Card& card() {
+        const std::scoped_lock lock(opening_);
         if (!card_) {
             card_ = std::make_unique<Card>(device_);
         }
         card_->context.use();
-        const std::string& source = plan.kernel.source;
-        const auto& module = card_->modules.get(format("{} {}", tuning.register_cap, source), [&] {
-            return std::make_shared<Module>(card_->context,
-                                            compiler_.binary(source, tuning.register_cap));
-        });
-        return std::make_unique<CudaProgram>(*card_, module, info_, plan, tuning);
+        return *card_;
     }
 
-private:
     int device_;
     DeviceInfo info_;
     Compiler compiler_;
+    std::mutex opening_;
     std::unique_ptr<Card> card_;
 };
 

@@ -50,6 +50,7 @@ using Address = u64;
     X(function_attribute, cuFuncGetAttribute, (int*, int, Handle))                                 \
     X(resident_blocks, cuOccupancyMaxActiveBlocksPerMultiprocessor,                                \
       (int*, Handle, int, std::size_t))                                                            \
+    X(memory_info, cuMemGetInfo_v2, (std::size_t*, std::size_t*))                                  \
     X(allocate, cuMemAlloc_v2, (Address*, std::size_t))                                            \
     X(free, cuMemFree_v2, (Address))                                                               \
     X(allocate_pinned, cuMemAllocHost_v2, (void**, std::size_t))                                   \
@@ -73,6 +74,7 @@ SLUICE_CUDA_CONSTANTS(SLUICE_DECLARE)
 #undef SLUICE_DECLARE
 
 struct Driver {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration.
 #define SLUICE_DECLARE(name, symbol, parameters) Code(*name) parameters = nullptr;
     SLUICE_CUDA_FUNCTIONS(SLUICE_DECLARE)
 #undef SLUICE_DECLARE

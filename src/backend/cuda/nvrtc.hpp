@@ -22,6 +22,7 @@ namespace sluice::cuda {
     X(ptx, nvrtcGetPTX, (void*, char*))
 
 struct Nvrtc {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration.
 #define SLUICE_DECLARE(name, symbol, parameters) int(*name) parameters = nullptr;
     SLUICE_NVRTC_FUNCTIONS(SLUICE_DECLARE)
 #undef SLUICE_DECLARE

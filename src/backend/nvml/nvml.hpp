@@ -12,6 +12,7 @@ namespace sluice::nvml {
     X(milliwatts, nvmlDeviceGetPowerUsage, (void*, unsigned*))
 
 struct Nvml {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration.
 #define SLUICE_DECLARE(name, symbol, parameters) int(*name) parameters = nullptr;
     SLUICE_NVML_FUNCTIONS(SLUICE_DECLARE)
 #undef SLUICE_DECLARE

@@ -61,7 +61,7 @@ using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Releaser<Release>>;
 
 using Context = Owned<cl_context, &Api::context_release>;
 using Queue = Owned<cl_command_queue, &Api::queue_release>;
-using Buffer = Owned<cl_mem, &Api::buffer_release>;
+using Memory = Owned<cl_mem, &Api::buffer_release>;
 using Module = Owned<cl_program, &Api::program_release>;
 using Function = Owned<cl_kernel, &Api::kernel_release>;
 using Event = Owned<cl_event, &Api::event_release>;

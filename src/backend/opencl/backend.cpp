@@ -49,8 +49,10 @@ std::vector<cl_device_id> all_devices() {
         });
         devices.insert(devices.end(), found.begin(), found.end());
     }
-    std::ranges::stable_partition(devices, is_gpu);
-    return devices;
+    std::vector<cl_device_id> gpus_first;
+    std::ranges::copy_if(devices, std::back_inserter(gpus_first), is_gpu);
+    std::ranges::remove_copy_if(devices, std::back_inserter(gpus_first), is_gpu);
+    return gpus_first;
 }
 
 DeviceInfo describe(cl_device_id device, std::size_t number) {
@@ -76,6 +78,7 @@ DeviceInfo describe(cl_device_id device, std::size_t number) {
     info.max_block_size =
         static_cast<unsigned>(value_of<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE));
     info.memory_bytes = value_of<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE);
+    info.max_buffer_bytes = value_of<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     info.shared_bytes = value_of<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE);
     return info;
 }

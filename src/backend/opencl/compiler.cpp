@@ -1,7 +1,7 @@
 #include "backend/opencl/compiler.hpp"
 
+#include "core/disk_cache.hpp"
 #include "core/text.hpp"
-#include "kernel/binary_cache.hpp"
 #include "kernel/source.hpp"
 #include "sluice/types.hpp"
 
@@ -52,6 +52,9 @@ Module compile(cl_context context, cl_device_id device, const DeviceInfo& info,
                const std::string& source, unsigned register_cap) {
     const bool nvidia = info.architecture.starts_with("sm_");
     std::string options = format("-cl-std=CL1.2 -DHAS_PTX={}", nvidia ? 1 : 0);
+    if (nvidia) {
+        options += " -DPTX_ARCHITECTURE=" + info.architecture.substr(3);
+    }
     if (nvidia && register_cap != 0) {
         options += format(" -cl-nv-maxrregcount={}", register_cap);
     }
@@ -59,7 +62,7 @@ Module compile(cl_context context, cl_device_id device, const DeviceInfo& info,
     const std::string key = format("{}\n{}\n{}\n{}", info.name, info.driver, options, text);
 
     Module module;
-    const std::string binary = cached_binary(key, [&] {
+    const std::string binary = compiled_kernels.get(key, [&] {
         module = from_source(context, device, text, options);
         return binary_of(module.get());
     });

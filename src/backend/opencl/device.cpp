@@ -1,7 +1,8 @@
 #include "backend/opencl/device.hpp"
 
 #include "backend/opencl/compiler.hpp"
-#include "core/caches.hpp"
+#include "backend/opencl/memory.hpp"
+#include "core/cache.hpp"
 #include "core/clock.hpp"
 #include "core/pool.hpp"
 
@@ -12,11 +13,6 @@ namespace {
 
 constexpr std::size_t result_bytes = (1 + hit_capacity) * sizeof(u32);
 constexpr std::size_t constants_bytes = 4096;
-
-Buffer make_buffer(cl_context context, cl_mem_flags flags, std::size_t bytes,
-                   void* from = nullptr) {
-    return Buffer(checked("allocate memory", api().buffer_create, context, flags, bytes, from));
-}
 
 /// Sleeps between looks at the event, as clWaitForEvents spins on NVIDIA's driver.
 void await(const Event& event) {
@@ -39,22 +35,15 @@ void await(const Event& event) {
 class Slot {
 public:
     Slot(cl_context context, cl_device_id device)
-        : queue_(checked("create a queue", api().queue_create, context, device, 0U)),
-          constants_(make_buffer(context, CL_MEM_READ_ONLY, constants_bytes)),
-          results_(make_buffer(context, CL_MEM_READ_WRITE, result_bytes)),
-          pinned_(make_buffer(context, CL_MEM_ALLOC_HOST_PTR, sizeof(Staging))),
-          staging_(static_cast<Staging*>(checked("map memory", api().map, queue_.get(),
-                                                 pinned_.get(), cl_bool{CL_TRUE},
-                                                 cl_map_flags{CL_MAP_READ | CL_MAP_WRITE}, 0U,
-                                                 sizeof(Staging), 0U, nullptr, nullptr))) {}
+        : constants_(make_memory(context, CL_MEM_READ_ONLY, constants_bytes)),
+          results_(make_memory(context, CL_MEM_READ_WRITE, result_bytes)),
+          pinned_(context, device, sizeof(Staging)), staging_(static_cast<Staging*>(pinned_.get())),
+          queue_(make_queue(context, device)) {}
     Slot(const Slot&) = delete;
     Slot& operator=(const Slot&) = delete;
-    ~Slot() {
-        api().unmap(queue_.get(), pinned_.get(), staging_, 0, nullptr, nullptr);
-        api().finish(queue_.get());
-    }
+    ~Slot() { api().finish(queue_.get()); }
 
-    /// `function` must have its dataset arguments already.
+    /// `function` must have its buffers already.
     void start(cl_kernel function, const Bytes& constants, const Launch& launch,
                const LaunchShape& shape) {
         std::ranges::copy(constants, staging_->constants.begin());
@@ -94,7 +83,7 @@ private:
         u32 zero;
     };
 
-    void write(const Buffer& to, const void* from, std::size_t bytes) {
+    void write(const Memory& to, const void* from, std::size_t bytes) {
         check(api().write(queue_.get(), to.get(), CL_FALSE, 0, bytes, from, 0, nullptr, nullptr),
               "send a batch");
     }
@@ -108,11 +97,11 @@ private:
         check(api().flush(queue_.get()), "start a batch");
     }
 
-    Queue queue_;
-    Buffer constants_;
-    Buffer results_;
-    Buffer pinned_;
+    Memory constants_;
+    Memory results_;
+    PinnedMemory pinned_;
     Staging* staging_;
+    Queue queue_;
     Event copied_;
 };
 
@@ -124,8 +113,8 @@ struct Card {
 
     cl_device_id device;
     Context context;
-    RecentCache<Module, 16> modules;
-    SharingCache<Buffer> datasets;
+    Cache<Module> modules{16};
+    std::atomic<u64> allocated_bytes = 0;
     Pool<Slot> slots;
 };
 
@@ -162,19 +151,15 @@ LaunchShape shape_of(cl_kernel function, const Card& card, const DeviceInfo& inf
 
 class OpenclProgram final : public Program {
 public:
-    OpenclProgram(Card& card, cl_program module, const DeviceInfo& info, const Plan& plan,
-                  const Tuning& tuning)
+    OpenclProgram(Card& card, cl_program module, const DeviceInfo& info, u32 span,
+                  const Tuning& tuning, Buffers buffers)
         : card_(&card),
-          function_(checked("find the kernel", api().kernel_create, module, "search")),
-          span_(plan.span), shape_(shape_of(function_.get(), card, info, tuning)) {
-        for (const Dataset& dataset : plan.datasets) {
-            datasets_.push_back(card.datasets.get(dataset.id, [&] {
-                return std::make_shared<Buffer>(
-                    make_buffer(card.context.get(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
-                                dataset.bytes, dataset.contents().data()));
-            }));
-            Slot::set_argument(function_.get(), static_cast<cl_uint>(2 + datasets_.size()),
-                               datasets_.back()->get());
+          function_(checked("find the kernel", api().kernel_create, module, "search")), span_(span),
+          shape_(shape_of(function_.get(), card, info, tuning)), buffers_(std::move(buffers)) {
+        cl_uint index = 3;
+        for (const auto& buffer : buffers_) {
+            Slot::set_argument(function_.get(), index++,
+                               dynamic_cast<const OpenclBuffer&>(*buffer).handle());
         }
     }
 
@@ -191,7 +176,7 @@ private:
     Function function_;
     u32 span_;
     LaunchShape shape_;
-    std::vector<std::shared_ptr<Buffer>> datasets_;
+    Buffers buffers_;
 };
 
 class OpenclDevice final : public Device {
@@ -200,21 +185,44 @@ public:
 
     [[nodiscard]] const DeviceInfo& info() const override { return info_; }
 
-    std::unique_ptr<Program> load(const Plan& plan, const Tuning& tuning) override {
-        if (!card_) {
-            card_ = std::make_unique<Card>(device_);
-        }
-        const std::string& source = plan.kernel.source;
-        const Module& module =
-            card_->modules.get(format("{} {}", tuning.register_cap, source), [&] {
-                return compile(card_->context.get(), device_, info_, source, tuning.register_cap);
-            });
-        return std::make_unique<OpenclProgram>(*card_, module.get(), info_, plan, tuning);
+    /// OpenCL cannot tell what other programs hold.
+    [[nodiscard]] u64 free_memory() override {
+        return info_.memory_bytes - std::min(info_.memory_bytes, card().allocated_bytes.load());
+    }
+
+    std::shared_ptr<Buffer> allocate(u64 bytes) override {
+        return std::make_shared<OpenclBuffer>(card().context.get(), device_, bytes,
+                                              card().allocated_bytes);
+    }
+
+    std::shared_ptr<u8> allocate_staging(u64 bytes) override {
+        const auto memory = std::make_shared<PinnedMemory>(card().context.get(), device_, bytes);
+        return {memory, static_cast<u8*>(memory->get())};
+    }
+
+    std::unique_ptr<Program> load(const Kernel& kernel, const Tuning& tuning,
+                                  Buffers buffers) override {
+        const unsigned cap = tuning.register_cap;
+        const auto module = card().modules.get(format("{} {}", cap, kernel.source), [&] {
+            return std::make_shared<Module>(
+                compile(card().context.get(), device_, info_, kernel.source, cap));
+        });
+        return std::make_unique<OpenclProgram>(card(), module->get(), info_, kernel.span, tuning,
+                                               std::move(buffers));
     }
 
 private:
+    Card& card() {
+        const std::scoped_lock lock(opening_);
+        if (!card_) {
+            card_ = std::make_unique<Card>(device_);
+        }
+        return *card_;
+    }
+
     cl_device_id device_;
     DeviceInfo info_;
+    std::mutex opening_;
     std::unique_ptr<Card> card_;
 };
 

@@ -1,0 +1,59 @@
+#include "algorithm/sha256/demand.hpp"
+
+#include <bitset>
+
+namespace sluice::sha256 {
+namespace {
+
+// A sum or a sigma is three shifts and one three-way xor; choose and majority are one each.
+constexpr double logic_of_sigma = 4;
+constexpr double logic_of_half_round = 5;
+constexpr double additions_of_round = 7;
+
+/// Counts a compression of `rounds` rounds in which words `first` to `last` vary, from a state
+/// that varies or not.
+void add_compression(Demand& demand, unsigned first, unsigned last, unsigned rounds,
+                     bool state_varies) {
+    std::bitset<64> varies;
+    for (unsigned t = 0; t < rounds; ++t) {
+        if (t < 16) {
+            varies[t] = t >= first && t <= last;
+        } else {
+            const auto count = [&](unsigned back) { return varies[t - back] ? 1 : 0; };
+            const int terms = count(2) + count(7) + count(15) + count(16);
+            varies[t] = terms > 0;
+            demand.logic += logic_of_sigma * (count(2) + count(15));
+            demand.arithmetic += std::min(terms, 3);
+        }
+        if (state_varies || t > first) {
+            demand.logic += 2 * logic_of_half_round;
+            demand.arithmetic += additions_of_round;
+        }
+    }
+}
+
+} // namespace
+
+Demand demand_of(const Layout& layout) {
+    const Sha256Constants& constants = layout.constants;
+    const unsigned first = constants.inner_word % 16;
+    Demand demand;
+    add_compression(demand, first, first + layout.inner_words - 1, 64, false);
+
+    const bool continues = constants.nonce_blocks == 2 && constants.inner_word < 16;
+    Demand later_block;
+    add_compression(later_block, 16, 16, 64, true);
+    const double later_blocks = constants.tail_blocks + (continues ? 1 : 0);
+    demand.logic += later_blocks * later_block.logic;
+    demand.arithmetic += later_blocks * later_block.arithmetic;
+
+    if (constants.twice != 0) {
+        // A header's leading word is known three rounds early, and needs only half of four more.
+        const bool early = constants.reversed != 0;
+        add_compression(demand, 0, 7, early ? 61 : 64, false);
+        demand.logic -= early ? 4 * logic_of_half_round : 0;
+    }
+    return demand;
+}
+
+} // namespace sluice::sha256

@@ -1,0 +1,167 @@
+// The experiments that show why a device runs at the speed that it does.
+#include "api/rig.hpp"
+#include "api/workload.hpp"
+#include "probe/array.hpp"
+#include "probe/ceilings.hpp"
+#include "sluice/sluice.hpp"
+
+#include <set>
+
+namespace sluice {
+namespace {
+
+/// One device's tally after a warm-up; nothing if the user stopped it.
+std::optional<Board::Tally> warm_trial(const std::shared_ptr<Runner>& runner,
+                                       const MeasureOptions& options) {
+    const auto warm_up =
+        run_trial({runner}, job_series(options.workload), options.seconds / 4, options, options);
+    return warm_up ? run_trial({runner}, job_series(options.workload, rate_of(warm_up->devices[0])),
+                               options.seconds, options, options)
+                   : std::nullopt;
+}
+
+/// Nothing for a card that is newer than our table.
+std::optional<Occupancy> occupancy_of(const DeviceInfo& device, const LaunchShape& shape) {
+    try {
+        return occupancy({device.architecture, shape.block_size, shape.registers,
+                          shape.shared_bytes, device.units});
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
+}
+
+/// Fewer threads than `full`: a handful, then doublings of a block, and a block on every unit.
+std::set<u64> thread_counts(const DeviceInfo& device, const TuningSpace& space, u64 block,
+                            u64 full) {
+    std::set<u64> counts{1, 2, 4, 8, 20, 32, 64, block * device.units};
+    for (u64 threads = block; threads < full; threads *= 4) {
+        counts.insert(threads);
+    }
+    std::erase_if(counts, [&](u64 threads) {
+        return threads >= full || threads % space.block_multiple != 0 ||
+               (threads > block && threads % block != 0);
+    });
+    return counts;
+}
+
+/// The selected devices, followed by the CPU if it is not among them.
+Runners with_cpu(Rig& rig, DeviceOptions options, const Callbacks& callbacks) {
+    Runners runners = rig.select(options, callbacks);
+    if (std::ranges::none_of(runners,
+                             [](const auto& runner) { return runner->info().id == "cpu"; })) {
+        options.devices = "cpu";
+        runners.push_back(rig.select(options, callbacks).front());
+    }
+    return runners;
+}
+
+/// Returns false if the user stopped it.
+bool scale_gpu(const std::shared_ptr<Runner>& runner, MeasureOptions options,
+               std::vector<ScalingPoint>& points) {
+    const DeviceInfo& device = runner->info();
+    const auto full = warm_trial(runner, options);
+    if (!full) {
+        return false;
+    }
+    const JobSeries jobs = job_series(options.workload);
+    const LaunchShape shape = full->activities[0].shape;
+    for (const u64 threads : thread_counts(device, jobs.make(0)->tuning_space(device),
+                                           shape.block_size, shape.resident_threads)) {
+        options.launch.block_size = std::min<u64>(threads, shape.block_size);
+        options.launch.grid_size = std::max<u64>(threads / shape.block_size, 1);
+        options.launch.streams = 1;
+        const auto tally = run_trial({runner}, jobs, options.seconds, options, options);
+        if (!tally) {
+            return false;
+        }
+        points.push_back({device.id, threads, rate_of(tally->devices[0])});
+    }
+    points.push_back({device.id, shape.resident_threads, rate_of(full->devices[0])});
+    return true;
+}
+
+} // namespace
+
+std::vector<Explanation> Engine::explain(const MeasureOptions& options) {
+    require_trial_seconds(options.seconds);
+    const JobPtr job = job_series(options.workload).make(0);
+    std::vector<Explanation> explanations;
+    for (const auto& runner : rig_->select(options, options)) {
+        const auto tally = warm_trial(runner, options);
+        if (!tally) {
+            break;
+        }
+        const DeviceInfo& device = runner->info();
+        const LaunchShape shape = tally->activities[0].shape;
+        Explanation explanation;
+        explanation.algorithm = options.workload.algorithm;
+        explanation.device = device;
+        explanation.tuning = tally->devices[0].tuning;
+        explanation.is_tuned =
+            options.launch.use_tuning &&
+            rig_->store().find(device, job->tuning_space(device)) == explanation.tuning;
+        explanation.tuning.grid_size = device.backend == Backend::cpu ? 0 : shape.grid_size;
+        explanation.occupancy =
+            device.backend == Backend::cuda ? occupancy_of(device, shape) : std::nullopt;
+        explanation.rate = rate_of(tally->devices[0]);
+        explanation.limits =
+            probe::limits(runner->device(), job->demand(device, explanation.tuning), options);
+        if (options.should_stop && options.should_stop()) {
+            break;
+        }
+        explanations.push_back(std::move(explanation));
+    }
+    return explanations;
+}
+
+std::vector<Ceiling> Engine::ceilings(const MeasureOptions& options) {
+    std::vector<Ceiling> all;
+    for (const auto& runner : rig_->select(options, options)) {
+        std::ranges::move(probe::ceilings(runner->device(), options), std::back_inserter(all));
+    }
+    return all;
+}
+
+std::vector<ArrayResult> Engine::add_to_array(std::uint64_t elements,
+                                              const MeasureOptions& options) {
+    const Runners runners = with_cpu(*rig_, options, options);
+    for (const auto& runner : runners) {
+        probe::require_array_fits(runner->device(), elements);
+    }
+    std::vector<ArrayResult> results;
+    for (const auto& runner : runners) {
+        if (auto result = probe::add_to_array(runner->device(), elements, options)) {
+            results.push_back(std::move(*result));
+        }
+    }
+    return results;
+}
+
+std::vector<ScalingPoint> Engine::scaling(const MeasureOptions& options) {
+    require_trial_seconds(options.seconds);
+    static_cast<void>(job_series(options.workload));
+    std::vector<ScalingPoint> points;
+    MeasureOptions on_cpu = options;
+    unsigned cpu_threads = 1;
+    for (const auto& runner : with_cpu(*rig_, options, options)) {
+        if (runner->info().backend == Backend::cpu) {
+            cpu_threads = runner->info().units;
+        } else if (scale_gpu(runner, options, points)) {
+            on_cpu.launch.variant.reset();
+        } else {
+            return points;
+        }
+    }
+    on_cpu.devices = "cpu";
+    for (unsigned threads = 1; on_cpu.threads != cpu_threads || threads == 1; threads *= 2) {
+        on_cpu.threads = std::min(threads, cpu_threads);
+        const auto tally = warm_trial(rig_->select(on_cpu, options).front(), on_cpu);
+        if (!tally) {
+            break;
+        }
+        points.push_back({"cpu", std::min(threads, cpu_threads), rate_of(tally->devices[0])});
+    }
+    return points;
+}
+
+} // namespace sluice

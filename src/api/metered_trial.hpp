@@ -1,0 +1,33 @@
+#pragma once
+
+#include "backend/nvml/power_meter.hpp"
+#include "engine/trial.hpp"
+
+namespace sluice {
+
+/// Runs trials, and measures each device's mean power from its first batch on.
+class MeteredTrials {
+public:
+    explicit MeteredTrials(Runners runners) : runners_(std::move(runners)) {}
+
+    /// As run_trial.
+    std::optional<Board::Tally> run(const JobSeries& jobs, double seconds,
+                                    const DeviceOptions& options, const Callbacks& callbacks) {
+        return run_trial(runners_, jobs, seconds, options, callbacks, [this] {
+            for (std::size_t i = meters_.size(); i < runners_.size(); ++i) {
+                meters_.emplace_back(runners_[i]->info());
+            }
+            std::ranges::for_each(meters_, &nvml::PowerMeter::sample);
+        });
+    }
+
+    [[nodiscard]] std::optional<double> watts(std::size_t device) const {
+        return meters_.empty() ? std::nullopt : meters_[device].watts();
+    }
+
+private:
+    Runners runners_;
+    std::vector<nvml::PowerMeter> meters_;
+};
+
+} // namespace sluice

@@ -1,0 +1,132 @@
+// Drives the tuner with trials through the real search loop.
+#include "api/metered_trial.hpp"
+#include "api/rig.hpp"
+#include "api/workload.hpp"
+#include "sluice/sluice.hpp"
+#include "tune/tuner.hpp"
+
+#include <utility>
+
+namespace sluice {
+namespace {
+
+constexpr double rate_trial_seconds = 0.1;
+/// A card's energy counter moves only about ten times a second.
+constexpr double energy_trial_seconds = 0.5;
+constexpr double final_trial_factor = 2;
+
+class DeviceTuner {
+public:
+    DeviceTuner(Rig& rig, const TuneOptions& options, DeviceInfo device)
+        : rig_(&rig), options_(&options), device_(std::move(device)),
+          jobs_(job_series(options.workload)), space_(jobs_.make(0)->tuning_space(device_)),
+          wants_energy_(options.objective == Objective::energy),
+          seconds_(
+              options.seconds.value_or(wants_energy_ ? energy_trial_seconds : rate_trial_seconds)) {
+        require_trial_seconds(seconds_);
+    }
+
+    /// Nothing if the user stopped it.
+    std::optional<TuneResult> run() {
+        Tuner tuner(Axes::of(space_, device_, options_->launch),
+                    {options_->objective, options_->launch.max_latency, options_->exhaustive});
+        bool is_warm = false;
+        while (const auto trial = tuner.next()) {
+            const auto measured =
+                measure(trial->tuning, seconds_ * (trial->is_final ? final_trial_factor : 1));
+            if (!measured) {
+                return std::nullopt;
+            }
+            // The first run that works is a warm-up, and sets the target for the others.
+            if (measured->rate > 0 && !std::exchange(is_warm, true)) {
+                require_meter(*measured);
+                jobs_ = job_series(options_->workload, measured->rate * 8);
+                continue;
+            }
+            const Trial& recorded = tuner.record(*measured);
+            if (options_->on_trial) {
+                options_->on_trial(device_, recorded);
+            }
+        }
+        return conclude(tuner);
+    }
+
+private:
+    void require_meter(const Measurement& measured) const {
+        if (wants_energy_ && !measured.watts) {
+            throw DeviceError(format("the energy that {} uses cannot be read; that needs an NVIDIA "
+                                     "card, its libnvidia-ml.so.1, and trials of 0.3 s or more",
+                                     device_.id));
+        }
+    }
+
+    /// A candidate that cannot load, fails its proof or reports a false hit has no rate.
+    std::optional<Measurement> measure(const Tuning& tuning, double seconds) {
+        DeviceOptions run;
+        run.devices = device_.id;
+        run.threads = options_->threads;
+        run.device_timeout = options_->device_timeout;
+        run.launch.base = tuning;
+        run.launch.intensity = options_->launch.intensity;
+        run.launch.max_latency = options_->launch.max_latency;
+        try {
+            const Runners runners = rig_->select(run, *options_);
+            MeteredTrials trials(runners);
+            const auto tally = wants_energy_ ? trials.run(jobs_, seconds, run, *options_)
+                                             : run_trial(runners, jobs_, seconds, run, *options_);
+            if (!tally) {
+                return std::nullopt;
+            }
+            return Measurement{rate_of(tally->devices.front()), tally->activities.front().latency,
+                               trials.watts(0), ""};
+        } catch (const Error& error) {
+            return Measurement{0, 0, std::nullopt, error.what()};
+        }
+    }
+
+    TuneResult conclude(const Tuner& tuner) {
+        TuneResult result{options_->workload.algorithm,
+                          device_,
+                          tuner.untuned(),
+                          tuner.best(),
+                          tuner.trials(),
+                          ""};
+        if (!result.best.measurement.failure.empty()) {
+            throw DeviceError(format("no setting works on {}; with the default, {}", device_.id,
+                                     result.best.measurement.failure));
+        }
+        if (options_->save) {
+            const auto warning = rig_->store().save(device_, space_, result.best.tuning);
+            result.saved_in = warning ? "" : rig_->store().path();
+            if (warning && options_->on_notice) {
+                options_->on_notice(*warning);
+            }
+        }
+        return result;
+    }
+
+    Rig* rig_;
+    const TuneOptions* options_;
+    DeviceInfo device_;
+    JobSeries jobs_;
+    TuningSpace space_;
+    bool wants_energy_;
+    double seconds_;
+};
+
+} // namespace
+
+std::vector<TuneResult> Engine::tune(const TuneOptions& options) {
+    static_cast<void>(job_series(options.workload));
+    std::vector<TuneResult> results;
+    for (const auto& runner : rig_->select(options, options)) {
+        auto result = DeviceTuner(*rig_, options, runner->info()).run();
+        if (!result) {
+            break;
+        }
+        results.push_back(std::move(*result));
+    }
+    return results;
+}
+
+} // namespace sluice

@@ -1,0 +1,78 @@
+// Memory on an OpenCL device, and host memory that it reaches quickly.
+#pragma once
+
+#include "backend/opencl/api.hpp"
+#include "core/device.hpp"
+
+#include <atomic>
+
+namespace sluice::opencl {
+
+inline Memory make_memory(cl_context context, cl_mem_flags flags, std::size_t bytes) {
+    return Memory(checked("allocate memory", api().buffer_create, context, flags, bytes, nullptr));
+}
+
+inline Queue make_queue(cl_context context, cl_device_id device) {
+    return Queue(checked("create a queue", api().queue_create, context, device, 0U));
+}
+
+class PinnedMemory {
+public:
+    PinnedMemory(cl_context context, cl_device_id device, std::size_t bytes)
+        : queue_(make_queue(context, device)),
+          memory_(make_memory(context, CL_MEM_ALLOC_HOST_PTR, bytes)),
+          address_(checked("map memory", api().map, queue_.get(), memory_.get(), cl_bool{CL_TRUE},
+                           cl_map_flags{CL_MAP_READ | CL_MAP_WRITE}, 0U, bytes, 0U, nullptr,
+                           nullptr)) {}
+    PinnedMemory(const PinnedMemory&) = delete;
+    PinnedMemory& operator=(const PinnedMemory&) = delete;
+    ~PinnedMemory() {
+        api().unmap(queue_.get(), memory_.get(), address_, 0, nullptr, nullptr);
+        api().finish(queue_.get());
+    }
+
+    [[nodiscard]] void* get() const { return address_; }
+
+private:
+    Queue queue_;
+    Memory memory_;
+    void* address_;
+};
+
+class OpenclBuffer final : public Buffer {
+public:
+    /// Counts itself in `allocated` while it lives.
+    OpenclBuffer(cl_context context, cl_device_id device, u64 bytes, std::atomic<u64>& allocated)
+        : queue_(make_queue(context, device)),
+          memory_(make_memory(context, CL_MEM_READ_WRITE, bytes)), bytes_(bytes),
+          allocated_(&allocated) {
+        allocated += bytes;
+    }
+    OpenclBuffer(const OpenclBuffer&) = delete;
+    OpenclBuffer& operator=(const OpenclBuffer&) = delete;
+    ~OpenclBuffer() override { *allocated_ -= bytes_; }
+
+    [[nodiscard]] cl_mem handle() const { return memory_.get(); }
+
+    void write(u64 offset, std::span<const u8> bytes) override {
+        check(api().write(queue_.get(), handle(), CL_TRUE, offset, bytes.size(), bytes.data(), 0,
+                          nullptr, nullptr),
+              "upload");
+        // A blocking write frees the source, but other queues may not see the bytes yet.
+        check(api().finish(queue_.get()), "upload");
+    }
+
+    void read(u64 offset, std::span<u8> bytes) override {
+        check(api().read(queue_.get(), handle(), CL_TRUE, offset, bytes.size(), bytes.data(), 0,
+                         nullptr, nullptr),
+              "download");
+    }
+
+private:
+    Queue queue_;
+    Memory memory_;
+    u64 bytes_;
+    std::atomic<u64>* allocated_;
+};
+
+} // namespace sluice::opencl

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <list>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+
+namespace sluice {
+
+/// Shares a value for as long as something holds it, and itself holds those that were used last.
+/// Threads that want the same key wait for the one that makes it; others are not held up.
+template <class Value> class Cache {
+public:
+    explicit Cache(std::size_t held) : most_held_(held) {}
+
+    template <class Make> std::shared_ptr<Value> get(const std::string& key, const Make& make) {
+        const std::shared_ptr<Entry> entry = entry_for(key);
+        const std::scoped_lock making(entry->making);
+        std::shared_ptr<Value> value = find(key);
+        if (!value) {
+            value = make();
+        }
+        std::shared_ptr<Value> oldest; // Destroyed outside the lock.
+        const std::scoped_lock lock(mutex_);
+        entry->value = value;
+        held_.remove(value);
+        held_.push_front(value);
+        if (held_.size() > most_held_) {
+            oldest = std::move(held_.back());
+            held_.pop_back();
+        }
+        return value;
+    }
+
+    /// Null unless it has been made already.
+    [[nodiscard]] std::shared_ptr<Value> find(const std::string& key) const {
+        const std::scoped_lock lock(mutex_);
+        const auto found = entries_.find(key);
+        return found == entries_.end() ? nullptr : found->second->value.lock();
+    }
+
+private:
+    struct Entry {
+        std::mutex making;
+        std::weak_ptr<Value> value;
+    };
+
+    std::shared_ptr<Entry> entry_for(const std::string& key) {
+        const std::scoped_lock lock(mutex_);
+        std::erase_if(entries_, [](const auto& entry) {
+            return entry.second.use_count() == 1 && entry.second->value.expired();
+        });
+        return entries_.try_emplace(key, std::make_shared<Entry>()).first->second;
+    }
+
+    std::size_t most_held_;
+    mutable std::mutex mutex_;
+    std::map<std::string, std::shared_ptr<Entry>> entries_;
+    std::list<std::shared_ptr<Value>> held_;
+};
+
+} // namespace sluice

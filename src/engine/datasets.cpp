@@ -1,0 +1,149 @@
+#include "engine/datasets.hpp"
+
+#include "core/clock.hpp"
+#include "engine/pacer.hpp"
+
+#include <deque>
+#include <set>
+#include <utility>
+
+namespace sluice {
+namespace {
+
+/// Below this, asking what is free costs more than it tells.
+constexpr u64 surely_fits = u64{1} << 20U;
+constexpr double slice_seconds = 0.02;
+constexpr u64 spread_samples = 32;
+
+/// Runs the recipe in slices, two at a time, so that a search beside it keeps its turn.
+void run_recipe(Device& device, const Recipe& recipe, const Buffers& buffers, u64 elements,
+                const std::function<void(double)>& progress) {
+    Tuning tuning;
+    tuning.block_size = std::min(128U, device.info().max_block_size);
+    tuning.grid_size = device.info().is_gpu ? max_grid_size : 0;
+    const auto program = device.load(recipe.kernel, tuning, buffers);
+    const Pacer::Limits limits{.wave = program->shape().resident_threads, .seconds = slice_seconds};
+
+    Pacer pacer;
+    std::deque<std::pair<Range, std::unique_ptr<Flight>>> flights;
+    auto last_landing = Clock::now();
+    for (u64 next = 0; next < elements || !flights.empty();) {
+        if (next < elements && flights.size() < 2) {
+            const Range slice = intersect({next, pacer.batch_size(limits, 0, {})}, {0, elements});
+            flights.emplace_back(slice, program->launch(recipe.constants, slice));
+            next = static_cast<u64>(slice.end());
+            continue;
+        }
+        const Range slice = flights.front().first;
+        flights.front().second->wait();
+        flights.pop_front();
+        pacer.timed(slice.count, seconds_since(std::exchange(last_landing, Clock::now())));
+        progress(static_cast<double>(slice.end()) / static_cast<double>(elements));
+    }
+}
+
+/// Compares both ends, both sides of every 4 GiB, and a spread between them.
+void check_sample(const Dataset& dataset, Buffer& buffer) {
+    const u64 size = dataset.recipe->element_bytes;
+    const u64 elements = dataset.bytes / size;
+    std::set<u64> sample;
+    for (u64 i = 0; i <= spread_samples; ++i) {
+        sample.insert((elements - 1) * i / spread_samples);
+    }
+    for (u64 edge = u64{1} << 32U; edge < dataset.bytes; edge += u64{1} << 32U) {
+        sample.insert({(edge / size) - 1, edge / size});
+    }
+    Bytes built(size);
+    Bytes expected(size);
+    for (const u64 element : sample) {
+        buffer.read(element * size, built);
+        dataset.fill(element * size, expected);
+        if (built != expected) {
+            throw DeviceError(format("element {} of {} came out wrong; is the memory overclocked?",
+                                     element, dataset.recipe->name));
+        }
+    }
+}
+
+} // namespace
+
+Buffers Datasets::get(const std::vector<Dataset>& wanted, const BuildWatcher& watch) {
+    if (!has_room_for(wanted)) {
+        const u64 needed = missing_bytes(wanted);
+        const u64 free = device_->free_memory();
+        throw DeviceError(format("{} needs {} bytes ({}) of memory, and {} bytes ({}) are free",
+                                 wanted.front().recipe ? wanted.front().recipe->name : "the search",
+                                 needed, byte_size(needed), free, byte_size(free)));
+    }
+    Buffers buffers;
+    std::shared_ptr<Buffer> input; // Outlives each part of a dataset that comes in several.
+    double built_seconds = 0;
+    const auto parts = std::ranges::count_if(wanted, [](const Dataset& d) { return !!d.recipe; });
+    const auto build = [&](const Dataset& dataset) {
+        const Recipe& recipe = *dataset.recipe;
+        const auto share = [&](double of_part) {
+            return (static_cast<double>(buffers.size()) + of_part) / static_cast<double>(parts);
+        };
+        watch({recipe.name, share(0), built_seconds});
+        input = uploaded(recipe.input);
+        // Compiles before the clock starts.
+        static_cast<void>(device_->load(recipe.kernel, {.variant = "", .block_size = 32}, {}));
+        const auto start = Clock::now();
+        std::shared_ptr<Buffer> buffer = device_->allocate(dataset.bytes);
+        run_recipe(*device_, recipe, {buffer, input}, dataset.bytes / recipe.element_bytes,
+                   [&](double done) {
+                       watch({recipe.name, share(done), built_seconds + seconds_since(start)});
+                   });
+        built_seconds += seconds_since(start);
+        check_sample(dataset, *buffer);
+        return buffer;
+    };
+    for (const Dataset& dataset : wanted) {
+        buffers.push_back(dataset.recipe ? buffers_.get(dataset.id, [&] { return build(dataset); })
+                                         : uploaded(dataset));
+    }
+    return buffers;
+}
+
+Buffers Datasets::held(const std::vector<Dataset>& wanted) const {
+    Buffers buffers;
+    for (const Dataset& dataset : wanted) {
+        if (auto buffer = buffers_.find(dataset.id)) {
+            buffers.push_back(std::move(buffer));
+        }
+    }
+    return buffers;
+}
+
+bool Datasets::has_room_for(const std::vector<Dataset>& wanted) const {
+    const u64 needed = missing_bytes(wanted);
+    return needed < surely_fits || needed <= device_->free_memory();
+}
+
+u64 Datasets::missing_bytes(const std::vector<Dataset>& wanted) const {
+    std::set<std::string> counted;
+    u64 bytes = 0;
+    const auto count = [&](const Dataset& dataset) {
+        const bool missing = !buffers_.find(dataset.id) && counted.insert(dataset.id).second;
+        bytes += missing ? dataset.bytes : 0;
+        return missing;
+    };
+    for (const Dataset& dataset : wanted) {
+        if (count(dataset) && dataset.recipe) {
+            count(dataset.recipe->input);
+        }
+    }
+    return bytes;
+}
+
+std::shared_ptr<Buffer> Datasets::uploaded(const Dataset& dataset) {
+    return buffers_.get(dataset.id, [&] {
+        Bytes contents(dataset.bytes);
+        dataset.fill(0, contents);
+        std::shared_ptr<Buffer> buffer = device_->allocate(dataset.bytes);
+        buffer->write(0, contents);
+        return buffer;
+    });
+}
+
+} // namespace sluice

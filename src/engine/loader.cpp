@@ -1,0 +1,88 @@
+#include "engine/loader.hpp"
+
+#include "core/files.hpp"
+#include "engine/proof.hpp"
+
+#include <bit>
+
+namespace sluice {
+namespace {
+
+constexpr std::size_t most_proofs_kept = 256;
+
+u64 proof_key(const Kernel& kernel, const Tuning& tuning) {
+    return fingerprint(format("{} {} {} {} {} {}", kernel.source,
+                              std::bit_cast<std::uintptr_t>(kernel.cpu.search), kernel.span,
+                              tuning.block_size, tuning.grid_size, tuning.register_cap));
+}
+
+} // namespace
+
+Proved Loader::load(const Assignment& next, Proved outgoing, const BuildWatcher& watch) {
+    carried_over_ = datasets_.held(next.plan.datasets);
+    outgoing = {};
+    if (ahead_.valid() && !datasets_.has_room_for(next.plan.datasets)) {
+        abandon_look_ahead();
+    }
+    Proved proved = prepare(next, watch);
+    carried_over_.clear();
+    return proved;
+}
+
+bool Loader::look_ahead(std::optional<Assignment> later) {
+    if (ahead_.valid() && ahead_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+        return false;
+    }
+    Buffers still_wanted = later ? datasets_.held(later->plan.datasets) : Buffers{};
+    ahead_ = {};
+    if (!later) {
+        return true;
+    }
+    const auto work = [this](const Assignment& next, const Buffers& /*kept_meanwhile*/) {
+        if (!datasets_.has_room_for(next.plan.datasets)) {
+            static_cast<void>(next.job->check(next.plan.range.first));
+            static_cast<void>(device_->load(next.plan.kernel, next.tuning, {}));
+            return Buffers{};
+        }
+        const Proved proved = prepare(next, [this](const Build&) {
+            if (abandoning_) {
+                throw Abandoned();
+            }
+        });
+        return datasets_.held(next.plan.datasets);
+    };
+    ahead_ = std::async(std::launch::async, work, std::move(*later), std::move(still_wanted));
+    return true;
+}
+
+void Loader::discard_datasets(Proved outgoing) {
+    outgoing = {};
+    carried_over_.clear();
+    abandon_look_ahead();
+}
+
+Proved Loader::prepare(const Assignment& next, const BuildWatcher& watch) {
+    const auto& [job, tuning, plan] = next;
+    Proved proved{device_->load(plan.kernel, tuning, datasets_.get(plan.datasets, watch))};
+    proved.proof_size = proof_size(plan, proved.program->shape());
+    const u64 key = proof_key(plan.kernel, tuning);
+    if (const std::scoped_lock lock(proofs_mutex_); proofs_[key] >= proved.proof_size) {
+        proved.proof_size = proofs_[key];
+        return proved;
+    }
+    prove(*proved.program, *job, plan, device_->info(), tuning);
+    const std::scoped_lock lock(proofs_mutex_);
+    if (proofs_.size() > most_proofs_kept) {
+        proofs_.clear();
+    }
+    proofs_[key] = proved.proof_size;
+    return proved;
+}
+
+void Loader::abandon_look_ahead() {
+    abandoning_ = true;
+    ahead_ = {};
+    abandoning_ = false;
+}
+
+} // namespace sluice

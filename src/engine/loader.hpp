@@ -1,0 +1,60 @@
+// Getting a job's kernel ready for work on one device.
+#pragma once
+
+#include "core/job.hpp"
+#include "engine/datasets.hpp"
+
+#include <atomic>
+#include <future>
+
+namespace sluice {
+
+/// A job as it runs on one device.
+struct Assignment {
+    JobPtr job;
+    Tuning tuning;
+    Plan plan;
+};
+
+/// A program that has found planted answers.
+struct Proved {
+    std::unique_ptr<Program> program;
+    Count proof_size = 0;
+};
+
+/// Thrown through a build that nobody wants any more.
+class Abandoned : public std::exception {};
+
+class Loader {
+public:
+    explicit Loader(Device& device) : device_(&device), datasets_(device) {}
+    Loader(const Loader&) = delete;
+    Loader& operator=(const Loader&) = delete;
+    ~Loader() { abandon_look_ahead(); }
+
+    /// Builds, compiles and proves what has not been already. `outgoing` is released first, but for
+    /// the datasets that `next` needs too. Throws as Device::load and prove() do.
+    Proved load(const Assignment& next, Proved outgoing, const BuildWatcher& watch);
+
+    /// Does that work for `later` on another thread, so that its load() is quick. If its datasets
+    /// do not fit beside those in use, only the host's part is done. Any error waits for load().
+    /// Nothing means that no job is expected. Returns false, and does nothing, while still busy.
+    bool look_ahead(std::optional<Assignment> later);
+
+    /// Lets go of every dataset, so that the next load() makes them afresh.
+    void discard_datasets(Proved outgoing);
+
+private:
+    Proved prepare(const Assignment& next, const BuildWatcher& watch);
+    void abandon_look_ahead();
+
+    Device* device_;
+    Datasets datasets_;
+    Buffers carried_over_; // Spares a rebuild after a load() that failed.
+    std::mutex proofs_mutex_;
+    std::map<u64, Count> proofs_; // The largest proof that each kernel and tuning has passed.
+    std::atomic<bool> abandoning_ = false;
+    std::future<Buffers> ahead_;
+};
+
+} // namespace sluice

@@ -1,0 +1,200 @@
+#include "probe/ceilings.hpp"
+
+#include "core/clock.hpp"
+#include "probe/probes.hpp"
+
+#include <bit>
+#include <cmath>
+#include <deque>
+
+namespace sluice::probe {
+namespace {
+
+constexpr double batch_seconds = 0.025;
+constexpr unsigned timed_batches = 10;
+
+/// Runs probes on one device.
+class Meter {
+public:
+    explicit Meter(Device& device) : device_(&device) {}
+
+    double pipes_rate(bool logic, bool additions) {
+        return rate(pipes(device_->info(), logic, additions), device_->allocate(16));
+    }
+
+    double read_rate(u32 page_bytes, bool at_random) {
+        const auto memory = filled_memory();
+        return rate(reads(device_->info(), memory_bytes_, page_bytes, at_random), memory);
+    }
+
+    double table_rate(bool at_random) {
+        return rate(table_reads(at_random), device_->allocate(16));
+    }
+
+    /// The best of a few large transfers, whose bytes are checked after a round trip.
+    double transfer_rate(bool to_device) {
+        const u64 size = std::min(u64{256} << 20U, device_->info().max_buffer_bytes);
+        const auto memory = device_->allocate(size);
+        const auto staging = device_->allocate_staging(size);
+        const std::span bytes(staging.get(), size);
+        std::array<double, 2> best{HUGE_VAL, HUGE_VAL};
+        for (u8 round = 1; round <= 3; ++round) {
+            std::ranges::fill(bytes, round);
+            auto start = Clock::now();
+            memory->write(0, bytes);
+            best[0] = std::min(best[0], seconds_since(start));
+            std::ranges::fill(bytes, 0);
+            start = Clock::now();
+            memory->read(0, bytes);
+            best[1] = std::min(best[1], seconds_since(start));
+            require_right(std::ranges::count(bytes, round) == std::ssize(bytes));
+        }
+        return static_cast<double>(size) / best[to_device ? 0 : 1];
+    }
+
+    /// The smallest batch, from its launch to having its result, one at a time.
+    double launch_rate() {
+        const auto memory = device_->allocate(4);
+        std::array<u8, 4> counter{};
+        memory->write(0, counter);
+        const auto program = load(*device_, add_kernel(), memory);
+        const Bytes constants = add_constants(1);
+        program->launch(constants, {0, 1})->wait();
+        constexpr u8 launches = 200;
+        const auto start = Clock::now();
+        for (unsigned i = 0; i < launches; ++i) {
+            program->launch(constants, {0, 1})->wait();
+        }
+        const double seconds = seconds_since(start);
+        memory->read(0, counter);
+        require_right(counter[0] == launches + 1);
+        return launches / seconds;
+    }
+
+private:
+    void require_right(bool right) const {
+        if (!right) {
+            throw DeviceError(format("{} gave a wrong answer to a probe", device_->info().id));
+        }
+    }
+
+    /// Far larger than any cache.
+    std::shared_ptr<Buffer> filled_memory() {
+        if (!memory_) {
+            const DeviceInfo& info = device_->info();
+            memory_bytes_ =
+                std::bit_floor(std::min({u64{info.is_gpu ? 4U : 1U} << 30U, info.max_buffer_bytes,
+                                         device_->free_memory() / 2}));
+            memory_ = device_->allocate(memory_bytes_);
+            load(*device_, fill_kernel(), memory_)
+                ->launch(add_constants(0), {0, memory_bytes_ / 16})
+                ->wait();
+        }
+        return memory_;
+    }
+
+    /// Seconds for `count` batches of `items`, two in flight. Each must report its last item.
+    double time(Program& program, const Probe& probe, u32 items, unsigned count) const {
+        const Bytes constants = probe.expecting(items - 1);
+        std::deque<std::unique_ptr<Flight>> flights;
+        const auto start = Clock::now();
+        for (unsigned launched = 0; launched < count || !flights.empty();) {
+            if (launched < count && flights.size() < 2) {
+                flights.push_back(program.launch(constants, {0, items}));
+                ++launched;
+                continue;
+            }
+            require_right(std::ranges::count(flights.front()->wait().offsets, items - 1) == 1);
+            flights.pop_front();
+        }
+        return seconds_since(start);
+    }
+
+    double rate(const Probe& probe, std::shared_ptr<Buffer> memory) {
+        const auto program = load(*device_, probe.kernel, std::move(memory));
+        auto items = static_cast<u32>(program->shape().resident_threads);
+        time(*program, probe, items, 1);
+        while (items < max_batch / 2 && time(*program, probe, items, 1) < batch_seconds) {
+            items *= 2;
+        }
+        return probe.units_per_item * items * timed_batches /
+               time(*program, probe, items, timed_batches);
+    }
+
+    Device* device_;
+    std::shared_ptr<Buffer> memory_;
+    u64 memory_bytes_ = 0;
+};
+
+struct Kind {
+    const char* name;
+    const char* description;
+    const char* unit;
+    bool needs_gpu;
+    double (*measure)(Meter&);
+    double (*demanded)(const Demand&) = [](const Demand&) { return 0.0; };
+};
+
+template <u32 PageBytes> double bytes_in_pages(const Demand& demand) {
+    return demand.page_bytes == PageBytes ? demand.random_reads * PageBytes : 0;
+}
+
+constexpr std::array<Kind, 11> kinds{{
+    {"logic", "shifts and logic", "op", false, [](Meter& m) { return m.pipes_rate(true, false); },
+     [](const Demand& demand) { return demand.logic; }},
+    {"additions", "additions (NVIDIA's multiply pipe)", "op", false,
+     [](Meter& m) { return m.pipes_rate(false, true); }},
+    {"integer", "all integer pipes together", "op", false,
+     [](Meter& m) { return m.pipes_rate(true, true); },
+     [](const Demand& demand) { return demand.logic + demand.arithmetic; }},
+    {"stream", "reading memory in order", "B", false,
+     [](Meter& m) { return m.read_rate(512, false); }},
+    {"random_128", "reading 128-byte pages at random", "B", false,
+     [](Meter& m) { return m.read_rate(128, true); }, bytes_in_pages<128>},
+    {"random_256", "reading 256-byte pages at random", "B", false,
+     [](Meter& m) { return m.read_rate(256, true); }, bytes_in_pages<256>},
+    {"shared", "reading shared memory, a bank each", "word", true,
+     [](Meter& m) { return m.table_rate(false); }},
+    {"shared_random", "reading shared memory at random", "word", true,
+     [](Meter& m) { return m.table_rate(true); },
+     [](const Demand& demand) { return demand.shared_reads; }},
+    {"upload", "transfers to the device", "B", true,
+     [](Meter& m) { return m.transfer_rate(true); }},
+    {"download", "transfers from the device", "B", true,
+     [](Meter& m) { return m.transfer_rate(false); }},
+    {"launch", "launching a batch and awaiting it", "launch", false,
+     [](Meter& m) { return m.launch_rate(); }},
+}};
+
+/// With a demand, skips the kinds that it does not meet.
+std::vector<Limit> measure(Device& device, const Demand* demand, const Callbacks& callbacks) {
+    Meter meter(device);
+    std::vector<Limit> found;
+    for (const Kind& kind : kinds) {
+        const double demanded = demand != nullptr ? kind.demanded(*demand) : 1;
+        const bool applies = !kind.needs_gpu || device.info().backend != Backend::cpu;
+        if (applies && demanded > 0 && !(callbacks.should_stop && callbacks.should_stop())) {
+            found.push_back(
+                {{device.info().id, kind.name, kind.description, kind.unit, kind.measure(meter)},
+                 demanded});
+        }
+    }
+    return found;
+}
+
+} // namespace
+
+std::vector<Ceiling> ceilings(Device& device, const Callbacks& callbacks) {
+    std::vector<Ceiling> found;
+    std::ranges::transform(measure(device, nullptr, callbacks), std::back_inserter(found),
+                           &Limit::ceiling);
+    return found;
+}
+
+std::vector<Limit> limits(Device& device, const Demand& demand, const Callbacks& callbacks) {
+    std::vector<Limit> found = measure(device, &demand, callbacks);
+    std::ranges::sort(found, {}, &Limit::rate);
+    return found;
+}
+
+} // namespace sluice::probe

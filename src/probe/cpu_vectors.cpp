@@ -1,0 +1,25 @@
+// The probes of the integer pipes, built once for each vector instruction set.
+#include "kernel/prelude_cpu.hpp"
+#include "probe/cpu_kernels.hpp"
+
+namespace sluice::probe {
+namespace {
+
+#include "probe/pipes.h"
+
+template <bool Logic, bool Additions>
+void pipes(const void* constants, Launch launch, u32* hits, void* const* /*buffers*/) {
+    probe_pipes(static_cast<const ProbeConstants*>(constants), launch, hits, Logic, Additions);
+}
+
+} // namespace
+
+template <>
+CpuKernel pipes_kernel<InstructionSet::SLUICE_INSTRUCTION_SET>(bool logic, bool additions) {
+    if (logic && additions) {
+        return {pipes<true, true>, LANES};
+    }
+    return {logic ? pipes<true, false> : pipes<false, true>, LANES};
+}
+
+} // namespace sluice::probe

@@ -1,0 +1,116 @@
+#include "probe/probes.hpp"
+
+#include "core/bytes.hpp"
+#include "kernel/cpu_variants.hpp"
+#include "kernel/prelude_cpu.hpp"
+#include "kernel/source.hpp"
+#include "probe/cpu_kernels.hpp"
+
+namespace sluice::probe {
+namespace {
+
+#include "probe/memory.h"
+#include "probe/pipes.h"
+
+constexpr std::string_view gpu_entry = "probe/gpu.h";
+
+void fill_on_cpu(const void* /*constants*/, Launch launch, u32* /*hits*/, void* const* buffers) {
+    probe_fill(launch, static_cast<Quad*>(buffers[0]));
+}
+
+void add_on_cpu(const void* constants, Launch launch, u32* /*hits*/, void* const* buffers) {
+    probe_add(static_cast<const ProbeConstants*>(constants), launch,
+              static_cast<Quad*>(buffers[0]));
+}
+
+template <u32 Quads>
+void read_on_cpu(const void* constants, Launch launch, u32* hits, void* const* buffers) {
+    probe_read(static_cast<const ProbeConstants*>(constants), launch, hits,
+               static_cast<const Quad*>(buffers[0]), 1, Quads);
+}
+
+CpuKernel cpu_reader(u32 page_bytes) {
+    switch (page_bytes) {
+    case 128: return {read_on_cpu<8>};
+    case 256: return {read_on_cpu<16>};
+    default: return {read_on_cpu<32>};
+    }
+}
+
+template <class Result>
+std::function<Bytes(u32)> expecting(const ProbeConstants& constants, const Result& result_of) {
+    return [=](u32 item) {
+        ProbeConstants planted = constants;
+        planted.wanted = result_of(&constants, item);
+        return memory_of(planted);
+    };
+}
+
+} // namespace
+
+Probe pipes(const DeviceInfo& device, bool logic, bool additions) {
+    const Kernel kernel{
+        specialise(gpu_entry, {{"LOGIC", logic ? 1U : 0U}, {"ADDITIONS", additions ? 1U : 0U}}),
+        for_vector_variant(vector_variants(device).front(), [&]<InstructionSet Set>() {
+            return pipes_kernel<Set>(logic, additions);
+        })};
+    const int step = (logic ? PROBE_LOGIC_STEP : 0) + (additions ? PROBE_ADD_STEP : 0);
+    return {kernel, static_cast<double>(step * PROBE_CHAINS * PROBE_STEPS),
+            expecting({0, 1, 0, 0, 0}, [=](const ProbeConstants*, u32 item) {
+                return get_lane(probe_pipes_item(splat(item), 1, logic, additions), 0);
+            })};
+}
+
+Probe reads(const DeviceInfo& device, u64 memory_bytes, u32 page_bytes, bool at_random) {
+    // A GPU's threads read a page side by side; a CPU's thread reads all of it.
+    const u32 quads = device.is_gpu ? 1 : page_bytes / 16;
+    const u32 sharing = page_bytes / 16 / quads;
+    const ProbeConstants constants{0, 1, 0, at_random ? 1U : 0U,
+                                   static_cast<u32>((memory_bytes / page_bytes) - 1)};
+    const auto result_of = [=](const ProbeConstants* probe, u32 item) {
+        Quad sum{};
+        for (u32 n = 0; n < PROBE_PAGES * quads; ++n) {
+            const u32 place = probe_place(probe, item, n / quads, sharing, quads) + (n % quads);
+            const Quad quad = probe_contents(place);
+            sum = {sum.x + quad.x, sum.y + quad.y, sum.z + quad.z, sum.w + quad.w};
+        }
+        return probe_fold(sum);
+    };
+    return {
+        {specialise(gpu_entry, {{"SHARING", sharing}, {"QUADS", quads}}), cpu_reader(page_bytes)},
+        16.0 * quads * int{PROBE_PAGES},
+        expecting(constants, result_of)};
+}
+
+Probe table_reads(bool at_random) {
+    const auto result_of = [](const ProbeConstants* probe, u32 item) {
+        u32 result = item;
+        for (u32 chain = 0; chain < PROBE_CHAINS; ++chain) {
+            u32 at = probe_chain_start(probe, item, chain);
+            for (u32 step = 0; step < PROBE_STEPS; ++step) {
+                at = probe_table_entry(at);
+            }
+            result = probe_scramble(result) + at;
+        }
+        return result;
+    };
+    return {{specialise(gpu_entry, {{"TABLE_READS", 1}}), {}},
+            PROBE_CHAINS * PROBE_STEPS,
+            expecting({0, 1, 0, at_random ? 1U : 0U, 0}, result_of)};
+}
+
+Kernel fill_kernel() { return {specialise(gpu_entry, {{"FILL", 1}}), {fill_on_cpu}}; }
+
+Kernel add_kernel() { return {specialise(gpu_entry, {{"ADD", 1}}), {add_on_cpu}, 4}; }
+
+Bytes add_constants(u32 addend) { return memory_of(ProbeConstants{0, 1, addend, 0, 0}); }
+
+std::unique_ptr<Program> load(Device& device, const Kernel& kernel,
+                              std::shared_ptr<Buffer> memory) {
+    Tuning tuning;
+    tuning.block_size = std::min(256U, device.info().max_block_size);
+    tuning.grid_size = device.info().units * 256;
+    return device.load(kernel, tuning, {std::move(memory)});
+}
+
+} // namespace sluice::probe

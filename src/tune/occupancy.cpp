@@ -1,0 +1,126 @@
+// How many blocks an NVIDIA multiprocessor holds. A test holds this against cuda_occupancy.h.
+#include "core/text.hpp"
+#include "sluice/explain.hpp"
+
+#include <algorithm>
+
+namespace sluice {
+namespace {
+
+constexpr unsigned warp_size = 32;
+constexpr unsigned registers_per_sm = 65536;
+constexpr unsigned register_granule = 256; // For a warp.
+
+struct Architecture {
+    unsigned number;
+    unsigned warps;
+    unsigned blocks;
+    unsigned shared_kib;
+    const char* card;
+    unsigned multiprocessors;
+
+    [[nodiscard]] unsigned schedulers() const { return number == 60 ? 2 : 4; }
+    [[nodiscard]] unsigned registers_per_block() const {
+        return number == 53 || number == 62 ? registers_per_sm / 2 : registers_per_sm;
+    }
+    [[nodiscard]] unsigned reserved_shared() const { return number >= 80 ? 1024 : 0; }
+    [[nodiscard]] unsigned shared_granule() const { return number >= 80 ? 128 : 256; }
+    [[nodiscard]] unsigned shared_per_block() const {
+        return (number < 70 ? 48 : shared_kib) * 1024;
+    }
+};
+
+constexpr std::array<Architecture, 20> architectures{{
+    {50, 64, 32, 64, "GTX 750 Ti", 5},   {52, 64, 32, 96, "GTX 980", 16},
+    {53, 64, 32, 64, "Jetson TX1", 2},   {60, 64, 32, 64, "P100", 56},
+    {61, 64, 32, 96, "GTX 1080", 20},    {62, 64, 32, 64, "Jetson TX2", 2},
+    {70, 64, 32, 96, "V100", 80},        {72, 64, 32, 96, "Jetson AGX Xavier", 8},
+    {75, 32, 16, 64, "T4", 40},          {80, 64, 32, 164, "A100", 108},
+    {86, 48, 16, 100, "RTX 3090", 82},   {87, 48, 16, 164, "Jetson AGX Orin", 16},
+    {89, 48, 24, 100, "RTX 4090", 128},  {90, 64, 32, 228, "H100 SXM", 132},
+    {100, 64, 32, 228, "B200", 148},     {101, 48, 24, 228, "Jetson AGX Thor", 20},
+    {103, 64, 32, 228, "", 0},           {110, 48, 24, 228, "Jetson AGX Thor", 20},
+    {120, 48, 24, 100, "RTX 5090", 170}, {121, 48, 24, 100, "GB10", 48},
+}};
+
+/// Takes "sm_90", "sm_90a", "90" and "9.0".
+const Architecture& find_architecture(const std::string& name) {
+    std::vector<std::string> names;
+    for (const Architecture& known : architectures) {
+        const unsigned n = known.number;
+        names.push_back(format("sm_{}", n));
+        if (name == names.back() || name == names.back() + "a" || name == format("{}", n) ||
+            name == format("{}.{}", n / 10, n % 10)) {
+            return known;
+        }
+    }
+    throw InputError("arch", format("{} is not one of {}", quote(name), join(names)));
+}
+
+u64 round_up(u64 value, u64 step) { return (value + step - 1) / step * step; }
+
+/// Each scheduler has its own share of the registers, and a warp cannot straddle two.
+unsigned blocks_by_registers(const Architecture& sm, unsigned registers, unsigned warps) {
+    const u64 per_warp = round_up(u64{registers} * warp_size, register_granule);
+    // A launch is checked as if on four schedulers, also where there are two.
+    if (per_warp * round_up(warps, 4) > sm.registers_per_block()) {
+        return 0;
+    }
+    const u64 per_scheduler = registers_per_sm / sm.schedulers() / per_warp;
+    return static_cast<unsigned>(per_scheduler * sm.schedulers() / warps);
+}
+
+void validate(const KernelUse& use) {
+    if (use.block_size == 0 || use.block_size > 1024) {
+        throw InputError("block-size", format("{} is not between 1 and 1024", use.block_size));
+    }
+    if (use.registers > 255) {
+        throw InputError("registers", format("a thread has at most 255, not {}", use.registers));
+    }
+    if (const unsigned count = use.multiprocessors.value_or(1); count == 0 || count > 65536) {
+        throw InputError("sms", format("{} is not between 1 and 65536", count));
+    }
+}
+
+} // namespace
+
+Occupancy occupancy(const KernelUse& use) {
+    const Architecture& sm = find_architecture(use.architecture);
+    validate(use);
+    const unsigned warps = (use.block_size + warp_size - 1) / warp_size;
+
+    Occupancy result;
+    result.use = use;
+    result.use.architecture = format("sm_{}", sm.number);
+    if (!use.multiprocessors && sm.multiprocessors != 0) {
+        result.use.multiprocessors = sm.multiprocessors;
+        result.card = sm.card;
+    }
+    result.allowed_by = {{"warps", sm.warps / warps}, {"blocks", sm.blocks}};
+    if (use.registers != 0) {
+        result.allowed_by["registers"] = blocks_by_registers(sm, use.registers, warps);
+    }
+    const u64 shared = round_up(u64{use.shared_bytes} + sm.reserved_shared(), sm.shared_granule());
+    if (use.shared_bytes != 0) {
+        result.allowed_by["shared_memory"] =
+            shared > sm.shared_per_block() ? 0
+                                           : sm.shared_kib * 1024 / static_cast<unsigned>(shared);
+    }
+
+    result.blocks_per_sm = sm.blocks;
+    for (const auto& [resource, blocks] : result.allowed_by) {
+        result.blocks_per_sm = std::min(result.blocks_per_sm, blocks);
+    }
+    for (const auto& [resource, blocks] : result.allowed_by) {
+        if (blocks == result.blocks_per_sm) {
+            result.limited_by.push_back(resource);
+        }
+    }
+    result.warps_per_sm = result.blocks_per_sm * warps;
+    result.threads_per_sm = result.blocks_per_sm * use.block_size;
+    result.max_warps_per_sm = sm.warps;
+    result.warps_issued_per_clock = std::min(result.warps_per_sm, sm.schedulers());
+    return result;
+}
+
+} // namespace sluice

@@ -1,0 +1,107 @@
+#include "tune/steering.hpp"
+
+#include "tune/choice.hpp"
+
+#include <utility>
+
+namespace sluice {
+namespace {
+
+/// With more hits a second than this, their verification sets the pace and the settings do not.
+constexpr double most_hit_rate = 100;
+/// Trials inside a search are short, and share the machine with whatever else it is doing.
+constexpr double least_gain = 0.01;
+
+} // namespace
+
+void Steering::begin(const LaunchOptions& options, bool may_tune) {
+    options_ = options;
+    may_tune_ = may_tune && options.use_tuning && !options.intensity && !has_overrides(options);
+    space_ = {};
+    tuner_.reset();
+    is_settled_ = true;
+}
+
+Tuning Steering::choose(const TuningSpace& space) {
+    if (space.name != space_.name || space.source != space_.source) {
+        space_ = space;
+        tuner_.reset();
+        sum_ = {};
+        batches_ = 0;
+        distrusts_stored_ = false;
+        is_settled_ = !may_tune_ || stored();
+    }
+    if (const auto candidate = trial()) {
+        return candidate->tuning;
+    }
+    const Tuning base = options_.base.value_or(stored().value_or(default_tuning(space, device_)));
+    return with_overrides(base, options_, space, device_);
+}
+
+void Steering::landed(const Batch& batch) {
+    sum_ = {sum_.indices + batch.indices, sum_.seconds + batch.seconds,
+            sum_.latency + batch.latency, sum_.hits + batch.hits};
+    ++batches_;
+}
+
+bool Steering::wants_change() const {
+    if (is_settled_) {
+        return false;
+    }
+    return tuner_ ? sum_.seconds >= trial_seconds || !trial()
+                  : sum_.seconds >= seconds_before_tuning;
+}
+
+std::optional<std::string> Steering::change() {
+    const Batch sum = std::exchange(sum_, {});
+    const double batches = std::exchange(batches_, 0);
+    if (!tuner_) {
+        is_settled_ = sum.hits > most_hit_rate * sum.seconds;
+        if (!is_settled_) {
+            Axes axes = Axes::of(space_, device_, options_);
+            axes.register_caps.resize(1);
+            axes.variants.resize(device_.backend == Backend::cpu ? axes.variants.size() : 1);
+            tuner_.emplace(std::move(axes), Tuner::Aim{.max_latency = options_.max_latency,
+                                                       .least_gain = least_gain});
+        }
+        return std::nullopt;
+    }
+    if (trial()) {
+        tuner_->record({sum.indices / sum.seconds, sum.latency / batches, std::nullopt, ""});
+    }
+    if (trial()) {
+        return std::nullopt;
+    }
+    const Trial best = tuner_->best();
+    tuner_.reset();
+    is_settled_ = true;
+    distrusts_stored_ = false;
+    return best.measurement.failure.empty() ? store_->save(device_, space_, best.tuning)
+                                            : std::nullopt;
+}
+
+bool Steering::try_another(const std::string& failure) {
+    if (tuner_ && trial()) {
+        tuner_->record({0, 0, std::nullopt, failure});
+        return true;
+    }
+    if (options_.base || !stored()) {
+        return false;
+    }
+    distrusts_stored_ = true;
+    return true;
+}
+
+std::optional<Tuning> Steering::stored() const {
+    const auto found =
+        options_.use_tuning && !distrusts_stored_ ? store_->find(device_, space_) : std::nullopt;
+    try {
+        return found ? std::optional(with_overrides(*found, {}, space_, device_)) : std::nullopt;
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
+}
+
+std::optional<Trial> Steering::trial() const { return tuner_ ? tuner_->next() : std::nullopt; }
+
+} // namespace sluice

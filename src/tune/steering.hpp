@@ -1,0 +1,62 @@
+// Which settings a device runs with, from one moment of a search to the next.
+#pragma once
+
+#include "tune/store.hpp"
+#include "tune/tuner.hpp"
+
+#include <memory>
+
+namespace sluice {
+
+/// The user's overrides, over stored settings, over the defaults. A search that has neither of the
+/// first two, and lasts, tries other settings on its own batches and stores the best. It varies
+/// only what needs no compilation, so the device never waits. It reads no clock.
+class Steering {
+public:
+    static constexpr double seconds_before_tuning = 5;
+    static constexpr double trial_seconds = 0.15;
+
+    Steering(DeviceInfo device, std::shared_ptr<TuningStore> store)
+        : device_(std::move(device)), store_(std::move(store)) {}
+
+    /// Starts a search.
+    void begin(const LaunchOptions& options, bool may_tune);
+
+    /// Throws InputError for an override that the device cannot take.
+    Tuning choose(const TuningSpace& space);
+
+    struct Batch {
+        double indices = 0;
+        double seconds = 0; ///< For which it had the device to itself.
+        double latency = 0;
+        double hits = 0;
+    };
+    void landed(const Batch& batch);
+
+    /// If so, let the device drain, call change(), and choose again.
+    [[nodiscard]] bool wants_change() const;
+    /// Returns a warning if a result could not be stored.
+    std::optional<std::string> change();
+
+    /// The settings just chosen did not load, or failed their proof. Returns whether choosing
+    /// again will give others.
+    bool try_another(const std::string& failure);
+
+private:
+    [[nodiscard]] std::optional<Tuning> stored() const;
+    [[nodiscard]] std::optional<Trial> trial() const;
+
+    DeviceInfo device_;
+    std::shared_ptr<TuningStore> store_;
+    LaunchOptions options_;
+    bool may_tune_ = false;
+
+    TuningSpace space_;
+    bool distrusts_stored_ = false;
+    bool is_settled_ = false; // Whether this search has nothing left to tune.
+    std::optional<Tuner> tuner_;
+    Batch sum_;
+    double batches_ = 0;
+};
+
+} // namespace sluice

@@ -1,0 +1,111 @@
+// How settings are chosen during a search. Time here is what the batches say that they took.
+#include "engine/search.hpp"
+#include "support/checks.hpp"
+#include "support/scripted.hpp"
+#include "tune/steering.hpp"
+
+#include <set>
+
+namespace sluice::test {
+namespace {
+
+class Steer : public testing::Test {
+protected:
+    /// Blocks of 128 are 5% faster than the rest, and blocks of 512 fail their proof.
+    void search_for(double seconds, const LaunchOptions& options = {}, double hits = 0) {
+        steering.begin(options, true);
+        for (int batch = 0; batch < seconds / 0.02;) {
+            if (steering.wants_change()) {
+                static_cast<void>(steering.change());
+            }
+            last = steering.choose(space);
+            if (last.block_size == 512) {
+                ASSERT_TRUE(steering.try_another("it failed its proof"));
+                continue;
+            }
+            used.insert(last);
+            steering.landed({last.block_size == 128 ? 105.0 : 100.0, 0.02, 0.04, hits});
+            ++batch;
+        }
+    }
+
+    DeviceInfo card = scripted_device("gpu0")->info();
+    TuningSpace space{.name = "toy", .variants = {"first", "second"}, .register_caps = {0, 64}};
+    std::shared_ptr<TuningStore> store = std::make_shared<TuningStore>(std::nullopt);
+    Steering steering{card, store};
+    std::set<Tuning> used;
+    Tuning last;
+};
+
+TEST_F(Steer, AShortSearchRunsOnTheDefaults) {
+    search_for(4.9);
+    EXPECT_THAT(used, ElementsAre(Tuning{"first", 256, 0, 0, 2, 0}));
+    EXPECT_EQ(store->find(card, space), std::nullopt);
+}
+
+TEST_F(Steer, ALongSearchTunesItselfOnceAndCompilesNothing) {
+    search_for(15);
+    EXPECT_EQ(last.block_size, 128U);
+    EXPECT_EQ(store->find(card, space), last);
+    for (const Tuning& tuning : used) {
+        EXPECT_EQ(tuning.variant, "first");
+        EXPECT_EQ(tuning.register_cap, 0U);
+    }
+    used.clear();
+    search_for(15);
+    EXPECT_THAT(used, ElementsAre(last));
+}
+
+TEST_F(Steer, NothingIsTunedAgainstTheUsersWishOrAmongManyHits) {
+    LaunchOptions overridden;
+    overridden.streams = 2;
+    search_for(15, overridden);
+    LaunchOptions untuned;
+    untuned.use_tuning = false;
+    search_for(15, untuned);
+    search_for(15, {}, 1000);
+    EXPECT_EQ(used.size(), 1U);
+}
+
+TEST_F(Steer, OverridesChangeStoredSettings) {
+    static_cast<void>(store->save(card, space, {"second", 64, 20, 0, 3, 0}));
+    LaunchOptions options;
+    options.grid_size = 7;
+    search_for(1, options);
+    EXPECT_EQ(last, (Tuning{"second", 64, 7, 0, 3, 0}));
+}
+
+TEST_F(Steer, StoredSettingsThatCannotRunGiveWayToTheDefaults) {
+    for (const Tuning& bad : {Tuning{"gone", 64},
+                              {"first", 0},
+                              {"first", 4096},
+                              {"first", 512},
+                              {"first", 64, 0, 0, 0}}) {
+        static_cast<void>(store->save(card, space, bad));
+        search_for(1);
+        EXPECT_EQ(last, (Tuning{"first", 256, 0, 0, 2, 0}));
+    }
+}
+
+TEST_F(Steer, ASearchSurvivesStoredSettingsThatMissHits) {
+    static_cast<void>(store->save(card, space, {"second", 64}));
+    Script script;
+    script.on_batch = [](const Batch& batch, Findings& findings) {
+        findings = batch.tuning.variant == "second" ? Findings{} : findings;
+    };
+    const Result result = run_search(scripted_runners({script}, store),
+                                     {listed_job({77}, 0, 0, space), {0, 5000}}, {});
+    EXPECT_THAT(indices_of(result.hits), ElementsAre(77));
+    EXPECT_EQ(result.devices[0].tuning.variant, "first");
+}
+
+TEST_F(Steer, AnImpossibleOverrideNamesItsLimit) {
+    space.block_multiple = 32;
+    LaunchOptions options;
+    options.block_size = 48;
+    steering.begin(options, true);
+    EXPECT_THAT(error_of([&] { return steering.choose(space); }), HasSubstr("groups of 32"));
+}
+
+} // namespace
+} // namespace sluice::test
