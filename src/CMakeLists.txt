@@ -22,6 +22,10 @@ target_include_directories(sluice PUBLIC ${PROJECT_SOURCE_DIR}/include)
 set_source_files_properties(api/engine.cpp PROPERTIES
                             COMPILE_DEFINITIONS SLUICE_VERSION="${PROJECT_VERSION}")
 
+# The references build light caches and verify hits, which takes minutes unoptimised.
+file(GLOB reference_sources CONFIGURE_DEPENDS reference/*.cpp)
+set_source_files_properties(${reference_sources} PROPERTIES COMPILE_OPTIONS -O2)
+
 # What the library, the program and the tests need in order to use the headers under src/.
 add_library(sluice_internal INTERFACE)
 target_include_directories(sluice_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -1,5 +1,8 @@
 #include "api/registry.hpp"
 
+#include "algorithm/ethash/algorithm.hpp"
+#include "algorithm/heavy/algorithm.hpp"
+#include "algorithm/kawpow/algorithm.hpp"
 #include "algorithm/sha256/algorithm.hpp"
 #include "core/text.hpp"
 
@@ -9,8 +12,8 @@ namespace sluice {
 
 const std::vector<Algorithm>& algorithms() {
     static const std::vector<Algorithm> all{
-        sha256::single_hash(),
-        sha256::double_hash(),
+        sha256::single_hash(), sha256::double_hash(), heavy::heavycoin(),
+        ethash::ethash(),      ethash::etchash(),     kawpow::kawpow(),
     };
     return all;
 }

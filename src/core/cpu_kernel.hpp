@@ -6,6 +6,7 @@
 
 namespace sluice {
 
+#include "core/digest_rule.h"
 #include "core/launch.h"
 
 struct CpuKernel {

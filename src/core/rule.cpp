@@ -1,5 +1,6 @@
 #include "core/rule.hpp"
 
+#include "core/bytes.hpp"
 #include "core/parse.hpp"
 #include "core/text.hpp"
 
@@ -87,6 +88,16 @@ Digest Rule::forced_bits() const {
         forced[i] &= mask[i];
     }
     return forced;
+}
+
+DigestRule Rule::for_kernels() const {
+    DigestRule words{};
+    for (std::size_t i = 0; i < 8; ++i) {
+        words.want[i] = load_be32(want, 4 * i);
+        words.mask[i] = load_be32(mask, 4 * i);
+        words.limit[i] = load_be32(limit, 4 * i);
+    }
+    return words;
 }
 
 Digest to_digest(std::span<const u8> bytes) {

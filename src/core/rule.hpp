@@ -9,6 +9,8 @@
 
 namespace sluice {
 
+#include "core/digest_rule.h"
+
 /// A digest passes when (digest ^ want) & mask is at most limit. Targets, patterns and planted
 /// answers all fit this one form, so one kernel serves them all.
 struct Rule {
@@ -30,6 +32,8 @@ struct Rule {
 
     /// The bits that equal `want` in every digest that passes: a kernel's cheap first test.
     [[nodiscard]] Digest forced_bits() const;
+
+    [[nodiscard]] DigestRule for_kernels() const;
 };
 
 /// `bytes`, followed by zeros if they are fewer than 32.

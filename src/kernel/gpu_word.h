@@ -10,17 +10,51 @@ INLINE void set_lane(word* in, int lane, u32 value) { *in = value; }
 INLINE bool any_zero(word x) { return x == 0; }
 INLINE word rotr(word x, int bits) { return (x >> bits) | (x << (32 - bits)); }
 
+INLINE word rotr_lanes(word x, word bits) { return rotr_by(x, bits); }
+
+// `bits` is a compile-time constant under 64.
+INLINE u64 rotl64(u64 x, int bits) {
+#if HAS_PTX
+    const u32 low = (u32)(bits < 32 ? x : x >> 32);
+    const u32 high = (u32)(bits < 32 ? x >> 32 : x);
+    u64 rotated;
+    asm("{.reg .b32 l, h; shf.l.wrap.b32 l, %2, %1, %3; shf.l.wrap.b32 h, %1, %2, %3;"
+        "mov.b64 %0, {l, h};}"
+        : "=l"(rotated)
+        : "r"(low), "r"(high), "r"(bits));
+    return bits == 0 ? x : rotated;
+#else
+    return (x << bits) | (x >> ((64 - bits) & 63));
+#endif
+}
+
 INLINE word majority(word a, word b, word c) { return b ^ ((a ^ b) & (b ^ c)); }
 
-// x + y, on NVIDIA's multiply pipe, which idles while shifts and logic saturate the ALU pipe.
-// `one` must be a 1 that the compiler cannot see, or it turns this back into an addition.
-INLINE word add_on_multiplier(word x, word y, u32 one) {
+// x * y + z, on NVIDIA's multiply pipe, which idles while shifts and logic saturate the ALU pipe.
+// A factor that is a power of two must be hidden from the compiler, or it shifts and adds.
+INLINE u32 multiply_add(u32 x, u32 y, u32 z) {
 #if HAS_PTX
-    word sum;
-    asm("mad.lo.u32 %0, %1, %2, %3;" : "=r"(sum) : "r"(x), "r"(one), "r"(y));
+    u32 sum;
+    asm("mad.lo.u32 %0, %1, %2, %3;" : "=r"(sum) : "r"(x), "r"(y), "r"(z));
     return sum;
 #else
-    return x + y;
+    return (x * y) + z;
+#endif
+}
+
+// x + y, given a hidden 1.
+INLINE word add_on_multiplier(word x, word y, u32 one) {
+    return HAS_PTX ? multiply_add(x, one, y) : x + y;
+}
+
+// Byte `number` of x, counted from the lowest, plus `addend`; on the multiply pipe too.
+INLINE u32 byte_plus(u32 x, int number, u32 addend) {
+#if HAS_PTX && PTX_ARCHITECTURE >= 61
+    u32 sum;
+    asm("dp4a.u32.u32 %0, %1, %2, %3;" : "=r"(sum) : "r"(x), "r"(1U << (8 * number)), "r"(addend));
+    return sum;
+#else
+    return ((x >> (8 * number)) & 0xff) + addend;
 #endif
 }
 

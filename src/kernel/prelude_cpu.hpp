@@ -60,6 +60,18 @@ INLINE u32 rotr_by(u32 x, u32 bits) { return (x >> (bits & 31U)) | (x << (-bits 
 INLINE u32 rotl_by(u32 x, u32 bits) { return rotr_by(x, -bits); }
 INLINE u32 multiply_high(u32 x, u32 y) { return static_cast<u32>((u64{x} * y) >> 32U); }
 
+INLINE u64 rotl64(u64 x, int bits) { return (x << bits) | (x >> (-bits & 63)); }
+INLINE u32 count_ones(u32 x) { return static_cast<u32>(__builtin_popcount(x)); }
+INLINE u32 leading_zeros(u32 x) { return x == 0 ? 32 : static_cast<u32>(__builtin_clz(x)); }
+
+INLINE word rotr_lanes(word x, word bits) {
+#if SLUICE_LANES == 16
+    return word(_mm512_maskz_rorv_epi32(0xffff, __m512i(x), __m512i(bits)));
+#else
+    return (x >> (bits & 31U)) | (x << (-bits & 31U));
+#endif
+}
+
 struct alignas(16) Quad {
     u32 x, y, z, w;
 };

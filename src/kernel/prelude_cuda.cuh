@@ -37,6 +37,7 @@ INLINE u32 count_ones(u32 x) { return __popc(x); }
 INLINE u32 leading_zeros(u32 x) { return __clz(x); }
 INLINE Quad make_quad(u32 x, u32 y, u32 z, u32 w) { return make_uint4(x, y, z, w); }
 
+#define RUNS_ON_CPU 0
 #define HAS_PTX 1
 #define PTX_ARCHITECTURE (__CUDA_ARCH__ / 10)
 #include "kernel/gpu_word.h"

@@ -1,6 +1,6 @@
 // The kernel dialect on OpenCL 1.2. docs/architecture.md lists what a prelude provides.
 // On NVIDIA's compiler, which takes inline PTX, the back end defines HAS_PTX as 1 and
-// PTX_ARCHITECTURE as the card's.
+// PTX_ARCHITECTURE as the card's. It always defines RUNS_ON_CPU.
 
 typedef uchar u8;
 typedef uint u32;

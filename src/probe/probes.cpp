@@ -1,9 +1,9 @@
 #include "probe/probes.hpp"
 
 #include "core/bytes.hpp"
-#include "kernel/cpu_variants.hpp"
 #include "kernel/prelude_cpu.hpp"
 #include "kernel/source.hpp"
+#include "kernel/variants.hpp"
 #include "probe/cpu_kernels.hpp"
 
 namespace sluice::probe {

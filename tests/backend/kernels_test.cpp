@@ -20,6 +20,9 @@ TEST_P(Kernels, EveryCudaVariantCompilesWithoutSpills) {
     Workload workload;
     workload.algorithm = GetParam();
     const JobPtr job = job_series(workload).make(0);
+    const auto is_clean = testing::AllOf(HasSubstr(" 0 bytes spill stores"),
+                                         Not(testing::ContainsRegex("[1-9][0-9]* bytes spill")),
+                                         Not(HasSubstr("warning")));
     for (const int architecture : {75, 86, 90, 120}) {
         std::optional<cuda::Compiler> compiler;
         try {
@@ -33,16 +36,20 @@ TEST_P(Kernels, EveryCudaVariantCompilesWithoutSpills) {
         card.is_gpu = true;
         card.architecture = format("sm_{}", architecture);
         card.max_block_size = 1024;
+        card.max_buffer_bytes = ~u64{0};
+        card.units = 1;
         const TuningSpace space = job->tuning_space(card);
         Tuning tuning = default_tuning(space, card);
         for (const std::string& variant : space.variants) {
             tuning.variant = variant;
             const Plan plan = job->plan(0, card, tuning);
-            const std::string log = compiler->compile(plan.kernel.source, tuning.register_cap).log;
-            EXPECT_THAT(log, testing::AllOf(HasSubstr(" 0 bytes spill stores"),
-                                            Not(testing::ContainsRegex("[1-9][0-9]* bytes spill")),
-                                            Not(HasSubstr("warning"))))
+            EXPECT_THAT(compiler->compile(plan.kernel.source, 0).log, is_clean)
                 << variant << " on " << card.architecture;
+        }
+        for (const Dataset& dataset : job->plan(0, card, tuning).datasets) {
+            if (dataset.recipe) {
+                EXPECT_THAT(compiler->compile(dataset.recipe->kernel.source, 0).log, is_clean);
+            }
         }
     }
 }
@@ -71,6 +78,12 @@ TEST(Oclgrind, FindsNoRaceOrStrayAccessInSha256) {
         "solve --block-size 4 --grid-size 2 --nonce alphabet:ab:4 --zero-bits 1 "
         "--prefix " +
         std::string(63, 'x') + " --suffix " + std::string(70, 'y'));
+}
+
+TEST(Oclgrind, FindsNoRaceOrStrayAccessInHeavycoinsQueue) {
+    expect_clean_on_oclgrind(format("scan -a heavy --header {0:0168} --target {1:f>64} --count 5 "
+                                    "--block-size 2 --grid-size 1",
+                                    0, ""));
 }
 
 TEST(Nvrtc, ACardNewerThanTheCompilerGetsPtx) {

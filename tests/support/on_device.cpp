@@ -26,7 +26,7 @@ void OnDevice::SetUp() {
             << found.missing;
         GTEST_SKIP() << "no " << GetParam() << " device: " << found.missing;
     }
-    device_ = found.entries.front().info;
+    entry_ = found.entries.front();
 }
 
 Engine& OnDevice::engine() {
@@ -37,7 +37,7 @@ Engine& OnDevice::engine() {
 
 SearchOptions OnDevice::all_in(Range range) const {
     SearchOptions options;
-    options.devices = device_.id;
+    options.devices = device().id;
     options.start = range.first;
     options.count = range.count;
     options.all = true;
@@ -47,8 +47,8 @@ SearchOptions OnDevice::all_in(Range range) const {
 std::vector<std::string> OnDevice::variants(const std::string& algorithm) const {
     Workload workload;
     workload.algorithm = algorithm;
-    std::vector<std::string> names = job_series(workload).make(0)->tuning_space(device_).variants;
-    if (device_.backend == Backend::opencl && !device_.is_gpu) {
+    std::vector<std::string> names = job_series(workload).make(0)->tuning_space(device()).variants;
+    if (device().backend == Backend::opencl && !device().is_gpu) {
         names.resize(1);
     }
     return names;

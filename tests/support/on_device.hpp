@@ -1,7 +1,7 @@
 // A fixture for tests that run on each back end.
 #pragma once
 
-#include "core/job.hpp"
+#include "core/device.hpp"
 #include "sluice/sluice.hpp"
 #include "support/checks.hpp"
 
@@ -15,7 +15,8 @@ protected:
 
     /// One for the whole process, which keeps kernels loaded.
     static Engine& engine();
-    [[nodiscard]] const DeviceInfo& device() const { return device_; }
+    [[nodiscard]] const DeviceInfo& device() const { return entry_.info; }
+    [[nodiscard]] const Discovery::Entry& entry() const { return entry_; }
 
     /// Every hit in `range`, on this device alone.
     [[nodiscard]] SearchOptions all_in(Range range) const;
@@ -27,7 +28,7 @@ protected:
     static std::vector<Hit> hits_of(const Result& result);
 
 private:
-    DeviceInfo device_;
+    Discovery::Entry entry_;
 };
 
 } // namespace sluice::test

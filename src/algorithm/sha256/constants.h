@@ -4,16 +4,15 @@
 // values in the kernel's hot loop, from a table. The others are written once for each item.
 #pragma once
 
+#include "core/digest_rule.h"
+
 enum { SHA256_MAX_SPAN = 256 };
 
 typedef struct {
     u32 midstate[8]; // The state after the blocks that lie wholly before the nonce.
     u32 message[32]; // The next two blocks, with zeros in the nonce's place.
 
-    // A digest passes when (digest ^ want) & mask is at most limit, in the order it is printed.
-    u32 want[8];
-    u32 mask[8];
-    u32 limit[8];
+    DigestRule rule;
     // Bits of the digest's leading state word that must equal lead_want for that to be possible.
     u32 lead_want;
     u32 lead_mask;

@@ -4,8 +4,8 @@
 #include "algorithm/sha256/demand.hpp"
 #include "core/bytes.hpp"
 #include "core/text.hpp"
-#include "kernel/cpu_variants.hpp"
 #include "kernel/source.hpp"
+#include "kernel/variants.hpp"
 #include "reference/sha256.hpp"
 
 namespace sluice::sha256 {
@@ -77,11 +77,10 @@ public:
                 const auto place = space.variants.begin() + (has_feature(device, "avx512") ? 1 : 0);
                 space.variants.insert(place, {"sha-ni-x3", "sha-ni-x2", "sha-ni-x4"});
             }
-        } else if (device.architecture.starts_with("sm_")) {
-            // Before Volta, a 32-bit multiplication takes several instructions.
-            const bool fast_multiply = std::stoi(device.architecture.substr(3)) >= 70;
+        } else if (nvidia_architecture(device) != 0) {
             space.variants = {"plain"};
-            space.variants.insert(space.variants.begin() + (fast_multiply ? 0 : 1), "imad");
+            space.variants.insert(space.variants.begin() + (has_multiply_pipe(device) ? 0 : 1),
+                                  "imad");
             space.register_caps = {0, 128, 80};
         } else {
             space.variants = {"plain"};

@@ -111,11 +111,7 @@ unsigned place_digits(Sha256Constants& constants, const NonceFormat& nonce, unsi
 }
 
 void write_rule(Sha256Constants& constants, const Rule& rule, bool reversed) {
-    for (std::size_t i = 0; i < 8; ++i) {
-        constants.want[i] = load_be32(rule.want, 4 * i);
-        constants.mask[i] = load_be32(rule.mask, 4 * i);
-        constants.limit[i] = load_be32(rule.limit, 4 * i);
-    }
+    constants.rule = rule.for_kernels();
     const auto load_lead = reversed ? load_le32 : load_be32;
     constants.lead_want = load_lead(rule.want, 0);
     constants.lead_mask = load_lead(rule.forced_bits(), 0);

@@ -1,6 +1,8 @@
 // The steps of a SHA-256 search that concern one lane: writing its nonce and judging its digest.
 #pragma once
 
+#include "kernel/judge.h"
+
 // Fills `message` with two blocks that hold the outer digits of item `item`.
 INLINE void sha256_write_item(CONSTANT Sha256Constants* job, u64 item, u32* message) {
     for (int i = 0; i < 32; i++) {
@@ -21,17 +23,11 @@ INLINE bool sha256_continues(CONSTANT Sha256Constants* job) {
     return job->nonce_blocks == 2 && job->inner_word < 16;
 }
 
-INLINE u32 sha256_swap_bytes(u32 x) {
-    return (x >> 24) | ((x >> 8) & 0xff00U) | ((x << 8) & 0xff0000U) | (x << 24);
-}
-
 // The exact test of a final state.
 INLINE bool sha256_passes(CONSTANT Sha256Constants* job, const u32* state, bool reversed) {
-    bool passes = true;
-    UNROLL for (int i = 7; i >= 0; i--) {
-        const u32 printed = reversed ? sha256_swap_bytes(state[7 - i]) : state[i];
-        const u32 value = (printed ^ job->want[i]) & job->mask[i];
-        passes = value == job->limit[i] ? passes : value < job->limit[i];
+    u32 printed[8];
+    UNROLL for (int i = 0; i < 8; i++) {
+        printed[i] = reversed ? swap_bytes(state[7 - i]) : state[i];
     }
-    return passes;
+    return rule_passes(&job->rule, printed);
 }

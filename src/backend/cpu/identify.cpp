@@ -42,10 +42,11 @@ void describe_model(DeviceInfo& info) {
     if (const std::string_view name = split(brand, '\0').front(); !name.empty()) {
         info.name = name;
     }
-    if (__builtin_cpu_supports("avx512f")) {
+    const bool bmi = __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+    if (bmi && __builtin_cpu_supports("avx512f")) {
         info.features.emplace_back("avx512");
     }
-    if (__builtin_cpu_supports("avx2")) {
+    if (bmi && __builtin_cpu_supports("avx2")) {
         info.features.emplace_back("avx2");
     }
     if (__builtin_cpu_supports("sse4.1") && (cpuid(7)[1] & bit_SHA) != 0) {

@@ -1,4 +1,4 @@
-// Choosing among the CPU's kernels at run time.
+// Choosing among kernels at run time.
 #pragma once
 
 #include "kernel/instruction_set.hpp"
@@ -11,6 +11,16 @@ namespace sluice {
 
 inline bool has_feature(const DeviceInfo& device, std::string_view feature) {
     return std::ranges::find(device.features, feature) != device.features.end();
+}
+
+/// 90 for sm_90, under either back end; 0 for another vendor's device.
+inline int nvidia_architecture(const DeviceInfo& device) {
+    return device.architecture.starts_with("sm_") ? std::stoi(device.architecture.substr(3)) : 0;
+}
+
+/// Before Volta, a 32-bit multiplication takes several instructions.
+inline bool has_multiply_pipe(const DeviceInfo& device) {
+    return nvidia_architecture(device) >= 70;
 }
 
 /// The vector variants that `device` can run, widest first.

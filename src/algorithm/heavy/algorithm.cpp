@@ -1,0 +1,158 @@
+#include "algorithm/heavy/algorithm.hpp"
+
+#include "algorithm/heavy/cpu_kernels.hpp"
+#include "core/bytes.hpp"
+#include "core/parse.hpp"
+#include "core/text.hpp"
+#include "kernel/prelude_cpu.hpp"
+#include "kernel/source.hpp"
+#include "kernel/variants.hpp"
+#include "reference/heavycoin.hpp"
+
+namespace sluice::heavy {
+namespace {
+
+#include "algorithm/heavy/hefty1.h"
+
+constexpr std::string_view gpu_entry = "algorithm/heavy/gpu.h";
+constexpr std::size_t header_bytes = 84;
+constexpr std::ptrdiff_t time_at = 68;
+constexpr std::size_t bits_at = 72;
+constexpr std::ptrdiff_t nonce_at = 76;
+
+/// The work that no nonce changes.
+void write_header(HeavyConstants& constants, const Bytes& header) {
+    for (std::size_t i = 0; i < std::size(constants.header); ++i) {
+        constants.header[i] = load_be32(header, 4 * i);
+    }
+    const auto to_words = [](std::span<const u32> values) {
+        std::array<word, 16> words{};
+        std::ranges::transform(values, words.begin(), [](u32 value) { return splat(value); });
+        return words;
+    };
+    const auto first_block = std::span<const u32>(constants.header).first(16);
+    auto sha256 = to_words(sha256_initial);
+    sha256_compress_compact(sha256.data(), to_words(first_block).data());
+    auto hefty = to_words(sha256_initial);
+    HeftySide side{};
+    hefty_compress(hefty.data(), &side, to_words(first_block).data(), 0, plain_adder());
+    for (std::size_t t = 0; t < 3; ++t) {
+        hefty_feed(&side, splat(constants.header[16 + t] ^ sha256_k[t]), plain_adder());
+    }
+    for (std::size_t i = 0; i < 8; ++i) {
+        constants.sha256_state[i] = get_lane(sha256[i], 0);
+        constants.hefty_state[i] = get_lane(hefty[i], 0);
+    }
+    std::ranges::transform(std::array{side.p, side.q[0], side.q[1], side.q[2]},
+                           std::begin(constants.hefty_side), [](word x) { return get_lane(x, 0); });
+}
+
+void write_rule(HeavyConstants& constants, const Rule& rule) {
+    constants.rule = rule.for_kernels();
+    const Digest forced = rule.forced_bits();
+    for (unsigned bit = 0; bit < 256; ++bit) {
+        const auto in_lane = [&](const Digest& digest) {
+            return ((u64{digest[31 - (bit / 8)]} >> (bit % 8)) & 1U) << (bit / 4);
+        };
+        constants.forced[bit % 4] |= in_lane(forced);
+        constants.want[bit % 4] |= in_lane(rule.want);
+    }
+}
+
+class HeavyJob final : public DigestJob {
+public:
+    HeavyJob(Bytes header, const Rule& rule) : DigestJob(rule), header_(std::move(header)) {}
+
+    [[nodiscard]] Range domain() const override { return {0, Count{1} << 32U}; }
+    [[nodiscard]] double cost() const override { return 30; }
+
+    [[nodiscard]] TuningSpace tuning_space(const DeviceInfo& device) const override {
+        TuningSpace space{"heavy", {"plain", "imad"}, source_fingerprint(gpu_entry)};
+        if (device.backend == Backend::cpu) {
+            space.variants = vector_variants(device);
+        } else if (has_multiply_pipe(device)) {
+            space.variants = {"imad", "plain"};
+            space.register_caps = {0, 64, 80};
+        }
+        return space;
+    }
+
+    /// 589 stirs and 512 changed bits as the imad variant has them, and two SHA-256 blocks.
+    [[nodiscard]] Demand demand(const DeviceInfo& /*device*/,
+                                const Tuning& /*tuning*/) const override {
+        return {.logic = (589 * 20) + (512 * 4) + (2 * 1024),
+                .arithmetic = (589 * 14) + (512 * 3) + (2 * 600)};
+    }
+
+    [[nodiscard]] Plan plan(u64 /*index*/, const DeviceInfo& device,
+                            const Tuning& tuning) const override {
+        HeavyConstants constants{};
+        constants.factors = {1, ~0U, 8, 16, 1U << 31U};
+        write_header(constants, header_);
+        write_rule(constants, rule());
+        Plan plan{domain(), {}, {}, memory_of(constants)};
+        if (device.backend == Backend::cpu) {
+            plan.kernel.cpu = for_vector_variant(
+                tuning.variant, []<InstructionSet Set>() { return vector_kernel<Set>(); });
+        } else {
+            plan.kernel.source =
+                specialise(gpu_entry, {{"MULTIPLY", tuning.variant == "imad" ? 1U : 0U}});
+        }
+        return plan;
+    }
+
+    [[nodiscard]] Hit evaluate(u64 index) const override {
+        const Bytes nonce = memory_of(static_cast<u32>(index));
+        Bytes header = header_;
+        std::ranges::copy(nonce, header.begin() + nonce_at);
+        const Digest hash = reference::heavycoin(header);
+        return {index,
+                {hash.begin(), hash.end()},
+                {{"nonce", to_hex(nonce)}, {"header", to_hex(header)}}};
+    }
+
+    [[nodiscard]] DigestJobPtr with_rule(const Rule& rule) const override {
+        return std::make_shared<HeavyJob>(header_, rule);
+    }
+
+private:
+    Bytes header_;
+};
+
+DigestJobPtr block_job(const BlockHeader& block) {
+    if (block.header.size() != header_bytes) {
+        throw InputError("header", format("a heavy header has 84 bytes (168 hex digits), not {}",
+                                          block.header.size()));
+    }
+    return std::make_shared<HeavyJob>(
+        block.header,
+        Rule::at_most(block.target
+                          ? *block.target
+                          : target_from_compact("header", load_le32(block.header, bits_at))));
+}
+
+Bytes genesis_header() {
+    return parse_hex("header",
+                     "00127a08 0000000000000000000000000000000000000000000000000000000000000000"
+                     "57d5211969db1a406cf141ceabee2bc3f2b4df93d8746dec99e5a6f84bd28b70"
+                     "38f01a53 e0ff1f1e cceb4f7d 0000 0000");
+}
+
+JobPtr sample(const Workload& /*workload*/, u32 serial, unsigned hit_bits) {
+    Bytes header = genesis_header();
+    std::ranges::copy(memory_of(serial), header.begin() + time_at);
+    return std::make_shared<HeavyJob>(header, Rule::zero_bits(hit_bits));
+}
+
+std::vector<KnownAnswer> known_answers() {
+    return {{block_job({"heavy", genesis_header(), std::nullopt}), 2102389708,
+             "000010fea87dcd9ebd30af1105a16cd438217a1a6d0eff8d589d5d81e7fbcb0d"}};
+}
+
+} // namespace
+
+Algorithm heavycoin() {
+    return {.name = "heavy", .block = block_job, .sample = sample, .known_answers = known_answers};
+}
+
+} // namespace sluice::heavy

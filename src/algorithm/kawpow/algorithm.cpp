@@ -1,0 +1,81 @@
+#include "algorithm/kawpow/algorithm.hpp"
+
+#include "algorithm/dag/job.hpp"
+#include "algorithm/kawpow/cpu_kernels.hpp"
+#include "algorithm/kawpow/program.hpp"
+#include "core/bytes.hpp"
+#include "kernel/source.hpp"
+#include "kernel/variants.hpp"
+#include "reference/kawpow.hpp"
+
+namespace sluice::kawpow {
+namespace {
+
+constexpr std::string_view gpu_entry = "algorithm/kawpow/gpu.h";
+constexpr u64 epoch_blocks = 7500;
+constexpr u64 period_blocks = 3;
+
+std::pair<u64, u64> epoch_of(u64 block) { return {block / epoch_blocks, block / epoch_blocks}; }
+
+/// An epoch begins with a period, so its DAG has three minutes' warning.
+std::optional<u64> next_change(u64 block) {
+    return block - (block % period_blocks) + period_blocks;
+}
+
+reference::ProofOfWork hash(const dag::Work& work, u64 nonce) {
+    return reference::kawpow(work.epoch->light(), work.epoch->head(), work.block / period_blocks,
+                             work.header_hash, nonce);
+}
+
+TuningSpace tuning_space(const DeviceInfo& device) {
+    TuningSpace space;
+    space.source = source_fingerprint(gpu_entry);
+    space.variants = device.backend == Backend::cpu ? vector_variants(device)
+                                                    : std::vector<std::string>{"plain"};
+    space.block_sizes = {256, 128, 512, 1024};
+    space.block_multiple = KAWPOW_LANES;
+    if (nvidia_architecture(device) != 0) {
+        space.block_multiple = 32;
+        space.register_caps = {0, 48, 56, 64};
+    }
+    return space;
+}
+
+Demand demand(const dag::Work& work) { return demand_of(program_of(work.block / period_blocks)); }
+
+void complete(Plan& plan, const dag::Work& work, const DeviceInfo& device, const Tuning& tuning) {
+    const Program program = program_of(work.block / period_blocks);
+    if (device.backend == Backend::cpu) {
+        plan.kernel.cpu = for_vector_variant(tuning.variant, [&]<InstructionSet Set>() {
+            return vector_kernel<Set>(work.is_light);
+        });
+        append(plan.constants, memory_of(program));
+    } else {
+        plan.kernel.source =
+            source_of(program) + specialise(gpu_entry, {{"PARTS", plan.datasets.size()}});
+    }
+    plan.datasets.push_back(work.epoch->head_dataset());
+}
+
+constexpr dag::Family family{.name = "kawpow",
+                             .layout = {.parents = reference::kawpow_parents, .page_bytes = 256},
+                             .epoch_of = epoch_of,
+                             .last_block = ((dag::last_epoch + 1) * epoch_blocks) - 1,
+                             .next_change = next_change,
+                             .hash = hash,
+                             .tuning_space = tuning_space,
+                             .demand = demand,
+                             .complete = complete};
+
+/// From the tests of Ravencoin's cpp-kawpow.
+std::vector<KnownAnswer> known_answers() {
+    return {dag::known_answer(
+        family, 99, "de37e1824c86d35d154cf65a88de6d9286aec4f7f10c3fc9f0fa1bcc2687188d", 0x3917afab,
+        "aa85340690f2e907054324a5021937910e15edfd1ef1577231843e7d32ec3a61")};
+}
+
+} // namespace
+
+Algorithm kawpow() { return dag::algorithm_for<family>(known_answers, period_blocks); }
+
+} // namespace sluice::kawpow

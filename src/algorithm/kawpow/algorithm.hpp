@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/algorithm.hpp"
+
+namespace sluice::kawpow {
+
+/// Ravencoin's.
+Algorithm kawpow();
+
+} // namespace sluice::kawpow

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/cpu_kernel.hpp"
+#include "kernel/instruction_set.hpp"
+
+namespace sluice::kawpow {
+
+/// A `light` one has the light cache as its first buffer, and the other has the DAG.
+template <InstructionSet Set> CpuKernel vector_kernel(bool light);
+
+} // namespace sluice::kawpow

@@ -1,0 +1,66 @@
+// The KawPow search on CUDA and OpenCL. Each thread starts and ends its own hash. In between,
+// sixteen threads are the lanes of each of their hashes in turn. The host defines PROGRAM, as a
+// period's steps in the three macros below.
+#include "algorithm/dag/gpu_pages.h"
+#include "algorithm/kawpow/steps.h"
+#include "kernel/hits.h"
+#include "kernel/judge.h"
+
+#define MERGE(target, merge, rotation, value)                                                      \
+    mix[target] = kawpow_merge(merge, rotation, mix[target], value);
+#define MATH(kind, first, second) kawpow_math(kind, mix[first], mix[second])
+#define CACHED(first) cache[mix[first] % KAWPOW_CACHE_WORDS]
+
+KERNEL search(CONSTANTS_PARAMETER(DagConstants) constants, Launch launch, GLOBAL u32* hits,
+              DAG_PARAMETERS, GLOBAL const u32* head) {
+    CONSTANT DagConstants* job = CONSTANTS_POINTER(constants);
+    SHARED u32 exchange[EXCHANGE_WORDS];
+    SHARED u32 cache[KAWPOW_CACHE_WORDS];
+    for (u32 i = thread_in_block(); i < KAWPOW_CACHE_WORDS; i += block_threads()) {
+        cache[i] = head[i];
+    }
+    block_barrier();
+
+    const Divisor pages = job->pages;
+    const u32 lane = thread_in_block() % KAWPOW_LANES;
+    for (u32 base = first_item() - thread_in_block(); base < launch.items; base += item_stride()) {
+        // The thread's own seed and mix wait in memory, which leaves registers for more threads.
+        volatile u32 own[16];
+        u32 state[25];
+        kawpow_seed(job, launch.first_item + base + thread_in_block(), state);
+        UNROLL for (int i = 0; i < 8; i++) { own[i] = state[i]; }
+
+        NO_UNROLL for (u32 hash = 0; hash < KAWPOW_LANES; hash++) {
+            const u32 seed0 = from_lane(exchange, own[0], hash, KAWPOW_LANES);
+            const u32 seed1 = from_lane(exchange, own[1], hash, KAWPOW_LANES);
+            Kiss99 random = kiss99_seeded(seed0, seed1, lane, lane);
+            u32 mix[KAWPOW_REGISTERS];
+            UNROLL for (int i = 0; i < KAWPOW_REGISTERS; i++) { mix[i] = kiss99_next(&random); }
+
+            NO_UNROLL for (u32 round = 0; round < KAWPOW_ROUNDS; round++) {
+                const u32 page =
+                    remainder_by(from_lane(exchange, mix[0], round, KAWPOW_LANES), pages);
+                const Quad entry =
+                    dag_read(DAG_ARGUMENTS, page, KAWPOW_LANES, (lane ^ round) % KAWPOW_LANES);
+                PROGRAM
+            }
+
+            u32 folded = KAWPOW_FNV_BASIS;
+            UNROLL for (int i = 0; i < KAWPOW_REGISTERS; i++) { folded = fnv1a(folded, mix[i]); }
+            folded = fnv1a(fnv1a(KAWPOW_FNV_BASIS, folded),
+                           from_lane(exchange, folded, lane + 8, KAWPOW_LANES));
+            NO_UNROLL for (u32 i = 0; i < 8; i++) {
+                const u32 value = from_lane(exchange, folded, i, KAWPOW_LANES);
+                if (lane == hash) {
+                    own[8 + i] = value;
+                }
+            }
+        }
+
+        UNROLL for (int i = 0; i < 16; i++) { state[i] = own[i]; }
+        kawpow_absorb(state, 16);
+        if (rule_passes_bytes(&job->rule, state)) {
+            report_hit(launch, hits, base + thread_in_block());
+        }
+    }
+}

@@ -1,0 +1,23 @@
+// The random program that every round of a period's hashes runs.
+#pragma once
+
+#include "algorithm/dag/epoch.hpp"
+#include "core/tuning.hpp"
+
+namespace sluice::kawpow {
+
+using dag::DagConstants;
+
+#include "algorithm/kawpow/constants.h"
+
+using Program = std::array<KawpowStep, KAWPOW_STEPS>;
+
+Program program_of(u64 period);
+
+/// As the definition of the GPU kernel's PROGRAM.
+std::string source_of(const Program& program);
+
+/// For a whole hash, but for its reads from the DAG.
+Demand demand_of(const Program& program);
+
+} // namespace sluice::kawpow

@@ -1,0 +1,45 @@
+// Passing words between neighbouring threads of a GPU block.
+#pragma once
+
+// A kernel declares `SHARED u32 exchange[EXCHANGE_WORDS]`. NVIDIA's shuffles do not touch it.
+enum { EXCHANGE_WORDS = HAS_PTX ? 1 : 1024 };
+
+// For loops around an exchange. Compilers for CPUs take minutes over hundreds of barriers.
+#if RUNS_ON_CPU
+#define UNROLL_EXCHANGES NO_UNROLL
+#else
+#define UNROLL_EXCHANGES UNROLL
+#endif
+
+// `value` as thread `from` of this thread's group has it. A group is `width` neighbours: a
+// compile-time power of two up to 32. Every thread of the block must make the same calls, and on
+// NVIDIA the block must be whole warps.
+INLINE u32 from_lane(IN_SHARED u32* exchange, u32 value, u32 from, u32 width) {
+#if HAS_PTX
+    asm volatile("shfl.sync.idx.b32 %0, %0, %1, %2, 0xffffffff;"
+                 : "+r"(value)
+                 : "r"(from), "r"(((32 - width) << 8) | 31));
+#else
+    const u32 me = thread_in_block();
+    exchange[me] = value;
+    block_barrier();
+    value = exchange[(me & ~(width - 1)) | (from & (width - 1))];
+    block_barrier();
+#endif
+    return value;
+}
+
+// Hands thread `from`'s sixteen words out: quad number `part` of them is returned.
+INLINE Quad quad_from_lane(IN_SHARED u32* exchange, const u32* words, u32 part, u32 from,
+                           u32 width) {
+    u32 kept[4] = {0, 0, 0, 0};
+    UNROLL_EXCHANGES for (u32 i = 0; i < 16; i++) {
+        const u32 value = from_lane(exchange, words[i], from, width);
+        kept[i % 4] = i / 4 == part ? value : kept[i % 4];
+    }
+    return make_quad(kept[0], kept[1], kept[2], kept[3]);
+}
+
+INLINE u32 quad_word(Quad quad, u32 i) {
+    return i < 2 ? (i == 0 ? quad.x : quad.y) : (i == 2 ? quad.z : quad.w);
+}

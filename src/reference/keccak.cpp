@@ -1,0 +1,99 @@
+#include "reference/keccak.hpp"
+
+#include "core/bytes.hpp"
+
+#include <algorithm>
+
+// A light cache is millions of permutations in a row, so the short loops here are unrolled.
+#define SLUICE_UNROLL _Pragma("GCC unroll 25")
+
+namespace sluice::reference {
+namespace {
+
+/// FIPS 202, algorithm 2.
+constexpr std::array<int, 25> rho_offsets = [] {
+    std::array<int, 25> offsets{};
+    for (unsigned t = 0, x = 1, y = 0; t < 24; ++t) {
+        offsets[x + (5 * y)] = static_cast<int>((t + 1) * (t + 2) / 2);
+        const unsigned next_y = ((2 * x) + (3 * y)) % 5;
+        x = y;
+        y = next_y;
+    }
+    return offsets;
+}();
+
+/// FIPS 202, algorithms 5 and 6.
+constexpr std::array<u64, 24> round_constants = [] {
+    std::array<u64, 24> constants{};
+    unsigned shift_register = 1;
+    for (u64& constant : constants) {
+        for (unsigned j = 0; j < 7; ++j) {
+            constant |= u64{shift_register & 1U} << ((1U << j) - 1);
+            shift_register = (shift_register << 1U) ^ ((shift_register >> 7U) * 0x171);
+        }
+    }
+    return constants;
+}();
+
+template <class Lane>
+[[gnu::always_inline]] inline std::array<Lane, 25> round(const std::array<Lane, 25>& a,
+                                                         u64 constant) {
+    std::array<Lane, 5> parity{};
+    SLUICE_UNROLL for (unsigned i = 0; i < 25; ++i) { parity[i % 5] ^= a[i]; }
+    std::array<Lane, 25> next{};
+    SLUICE_UNROLL for (unsigned y = 0; y < 5; ++y) {
+        std::array<Lane, 5> row{};
+        SLUICE_UNROLL for (unsigned x = 0; x < 5; ++x) {
+            const unsigned column = (x + (3 * y)) % 5; // Pi takes lane (column, x) to (x, y).
+            const Lane theta = parity[(column + 4) % 5] ^ std::rotl(parity[(column + 1) % 5], 1);
+            row[x] = std::rotl<Lane>(a[column + (5 * x)] ^ theta, rho_offsets[column + (5 * x)]);
+        }
+        SLUICE_UNROLL for (unsigned x = 0; x < 5; ++x) {
+            next[x + (5 * y)] = row[x] ^ (~row[(x + 1) % 5] & row[(x + 2) % 5]);
+        }
+    }
+    next[0] ^= static_cast<Lane>(constant);
+    return next;
+}
+
+template <class Lane> void permute(std::array<Lane, 25>& state) {
+    constexpr unsigned rounds = sizeof(Lane) == 8 ? 24 : 22;
+    std::array<Lane, 25> a = state;
+    for (unsigned i = 0; i < rounds; i += 2) {
+        a = round(round(a, round_constants[i]), round_constants[i + 1]);
+    }
+    state = a;
+}
+
+template <std::size_t Size> std::array<u8, Size> sponge(std::span<const u8> message) {
+    constexpr std::size_t rate = 200 - (2 * Size);
+    std::array<u64, 25> state{};
+    for (bool last = false; !last;) {
+        last = message.size() < rate;
+        std::array<u8, rate> block{};
+        std::ranges::copy(message.first(last ? message.size() : rate), block.begin());
+        if (last) {
+            block[message.size()] ^= 0x01U;
+            block.back() ^= 0x80U;
+        }
+        const auto lanes = std::bit_cast<std::array<u64, rate / 8>>(block);
+        for (std::size_t i = 0; i < lanes.size(); ++i) {
+            state[i] ^= lanes[i];
+        }
+        permute(state);
+        message = message.subspan(last ? 0 : rate);
+    }
+    std::array<u8, Size> digest{};
+    std::memcpy(digest.data(), state.data(), Size);
+    return digest;
+}
+
+} // namespace
+
+void keccak_f800(std::array<u32, 25>& state) { permute(state); }
+
+Digest keccak256(std::span<const u8> message) { return sponge<32>(message); }
+
+Digest512 keccak512(std::span<const u8> message) { return sponge<64>(message); }
+
+} // namespace sluice::reference

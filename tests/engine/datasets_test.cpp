@@ -1,0 +1,151 @@
+// The life of DAGs on a device: the CPU, with tiny ones.
+#include "api/workload.hpp"
+#include "engine/loader.hpp"
+#include "engine/search.hpp"
+#include "support/altered_device.hpp"
+#include "support/checks.hpp"
+#include "tune/choice.hpp"
+
+namespace sluice::test {
+namespace {
+
+constexpr u64 dag_bytes = u64{1} << 16U;
+/// No other buffer is this large.
+constexpr u64 most_of_dag = dag_bytes * 3 / 4;
+
+JobPtr job_at(const std::string& algorithm, u64 block, std::optional<u64> bytes = dag_bytes) {
+    Workload workload;
+    workload.algorithm = algorithm;
+    workload.chain = {block, bytes};
+    workload.zero_bits = 1;
+    return job_series(workload).make(0);
+}
+
+class Dags : public testing::Test {
+protected:
+    [[nodiscard]] Result search(const JobPtr& job, Count count,
+                                const SearchOptions& options = {}) const {
+        return run_search(runners_on(device), {job, {0, count}, Goal::all}, options);
+    }
+
+    [[nodiscard]] Assignment assign(const JobPtr& job) const {
+        const Tuning tuning = default_tuning(job->tuning_space(device->info()), device->info());
+        return {job, tuning, job->plan(0, device->info(), tuning)};
+    }
+
+    /// Loads `job` and, as a miner would have time to, all that its successor needs. Returns
+    /// whether anything had to be built first.
+    bool move_to(const JobPtr& job) {
+        bool built = false;
+        running = loader.load(assign(job), std::move(running), [&](const Build&) { built = true; });
+        const JobPtr later = job->successor();
+        for (int call = 0; call < 2; ++call) {
+            while (!loader.look_ahead(later ? std::optional(assign(later)) : std::nullopt)) {
+                std::this_thread::sleep_for(std::chrono::microseconds(100));
+            }
+        }
+        return built;
+    }
+
+    std::shared_ptr<AlteredDevice> device = std::make_shared<AlteredDevice>(cpu::discover(1));
+    Loader loader{*device};
+    Proved running;
+};
+
+TEST_F(Dags, AShortSearchOnTheCpuBuildsNone) {
+    for (const char* algorithm : {"ethash", "kawpow"}) {
+        const auto before = device->allocations_of(most_of_dag);
+        std::vector<Hit> light = search(job_at(algorithm, 9), 3).hits;
+        EXPECT_EQ(device->allocations_of(most_of_dag), before);
+        std::vector<Hit> full = search(job_at(algorithm, 9), 50).hits;
+        EXPECT_EQ(device->allocations_of(most_of_dag), before + 1);
+        std::erase_if(full, [](const Hit& hit) { return hit.index >= 3; });
+        EXPECT_EQ(light, full);
+    }
+}
+
+TEST_F(Dags, TooLittleMemoryIsRefusedBeforeAnyIsTaken) {
+    device->memory_limit = 1'000'000'000;
+    EXPECT_THAT(error_of<DeviceError>(
+                    [&] { return search(job_at("ethash", 0, std::nullopt), all_indices); }),
+                HasSubstr("the DAG of epoch 0 needs 1090516800 bytes (1.016 GiB) of memory, and "
+                          "1000000000 bytes (953.7 MiB) are free"));
+    EXPECT_EQ(device->allocations_of(0), 0);
+}
+
+TEST_F(Dags, ABuildShowsItsProgressAndCanBeStopped) {
+    std::optional<Build> seen;
+    SearchOptions options;
+    options.on_build = [&](const std::string&, const Build& build) { seen = build; };
+    options.should_stop = [&] { return seen && seen->share > 0; };
+    EXPECT_EQ(search(job_at("kawpow", 7500, u64{1} << 27U), all_indices, options).searched, 0U);
+    EXPECT_EQ(seen.value_or(Build{}).name, "the DAG of epoch 1");
+}
+
+TEST_F(Dags, OneThatComesOutWrongIsNeverUsed) {
+    // The builder's second buffer is the light cache.
+    device->on_load = [](const Buffers& buffers) {
+        if (buffers.size() == 2) {
+            buffers[1]->write(0, Bytes(4));
+        }
+    };
+    EXPECT_THAT(error_of<DeviceError>([&] { return search(job_at("ethash", 0), 100); }),
+                HasSubstr("of the DAG of epoch 0 came out wrong"));
+}
+
+TEST_F(Dags, OneThatIsCorruptedLaterIsBuiltAgain) {
+    const JobPtr job = job_at("ethash", 0);
+    const std::vector<Hit> expected = search(job, 300).hits;
+    std::weak_ptr<Buffer> dag;
+    device->on_load = [&](const Buffers& buffers) { dag = buffers.empty() ? dag : buffers[0]; };
+    const Runners runners = runners_on(device);
+    static_cast<void>(run_search(runners, {job, {0, 300}, Goal::all}, {}));
+    dag.lock()->write(0, Bytes(dag_bytes / 8));
+
+    const Result result = run_search(runners, {job, {0, 300}, Goal::all}, {});
+    EXPECT_GT(result.devices[0].false_hits, 0U);
+    EXPECT_EQ(device->allocations_of(most_of_dag), 3);
+    EXPECT_TRUE(std::ranges::includes(expected, result.hits, {}, &Hit::index, &Hit::index));
+    EXPECT_EQ(result.hits.back(), expected.back());
+}
+
+TEST_F(Dags, TheNextEpochIsBuiltBeforeItIsNeeded) {
+    EXPECT_TRUE(move_to(job_at("ethash", 29'000)));
+    EXPECT_LT(device->held_bytes(), dag_bytes);
+    EXPECT_FALSE(move_to(job_at("ethash", 29'999)));
+    EXPECT_GT(device->held_bytes(), dag_bytes);
+    EXPECT_FALSE(move_to(job_at("ethash", 30'000)));
+    EXPECT_LT(device->held_bytes(), dag_bytes);
+    EXPECT_TRUE(move_to(job_at("ethash", 1)));
+}
+
+TEST_F(Dags, WithRoomForOneTheNextWaitsItsTurn) {
+    constexpr u64 large = u64{1} << 21U;
+    device->memory_limit = large * 3 / 2;
+    EXPECT_TRUE(move_to(job_at("ethash", 29'999, large)));
+    EXPECT_EQ(device->allocations_of(large / 2), 1);
+    EXPECT_TRUE(move_to(job_at("ethash", 30'000, large)));
+}
+
+TEST_F(Dags, MemoryStaysFlatOverAThousandPeriodsAndTwentyEpochs) {
+    for (u64 epoch = 1; epoch <= 20; ++epoch) {
+        for (u64 block = (epoch * 7500) - 75; block < (epoch * 7500) + 75; block += 3) {
+            ASSERT_FALSE(move_to(job_at("kawpow", block)) && block > 7425) << block;
+            ASSERT_LT(device->held_bytes(), 3 * dag_bytes);
+        }
+    }
+    EXPECT_EQ(device->allocations_of(most_of_dag), 21);
+}
+
+TEST_F(Dags, EtchashIsEthashUntilItsFork) {
+    const auto hash = [](const char* algorithm, u64 block) {
+        return dynamic_cast<const DigestJob&>(*job_at(algorithm, block)).evaluate(0).hash;
+    };
+    EXPECT_EQ(hash("etchash", 11'699'999), hash("ethash", 11'699'999));
+    // A tiny DAG's size is fixed, so only the seed tells its epochs apart.
+    EXPECT_EQ(hash("etchash", 11'759'999), hash("ethash", 11'700'000));
+    EXPECT_EQ(hash("etchash", 11'760'000), hash("ethash", 11'760'000));
+}
+
+} // namespace
+} // namespace sluice::test
