@@ -34,7 +34,7 @@ struct TuneOptions : DeviceOptions, Callbacks {
     Workload workload;
     Objective objective = Objective::rate;
     bool exhaustive = false;       ///< Every combination, in place of a few settings at a time.
-    std::optional<double> seconds; ///< Of each trial. Default: 0.1, or 0.5 for energy.
+    std::optional<double> seconds; ///< Of each trial. Default: 0.1, or 1 for energy.
     bool save = true;              ///< Whether later searches use the result.
     std::function<void(const DeviceInfo&, const Trial&)> on_trial;
 };

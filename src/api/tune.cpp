@@ -12,7 +12,7 @@ namespace {
 
 constexpr double rate_trial_seconds = 0.1;
 /// A card's energy counter moves only about ten times a second.
-constexpr double energy_trial_seconds = 0.5;
+constexpr double energy_trial_seconds = 1;
 constexpr double final_trial_factor = 2;
 
 class DeviceTuner {
@@ -28,7 +28,9 @@ public:
 
     /// Nothing if the user stopped it.
     std::optional<TuneResult> run() {
-        Tuner tuner(Axes::of(space_, device_, options_->launch),
+        const Axes axes = Axes::of(space_, device_, options_->launch);
+        compile_side_by_side(axes);
+        Tuner tuner(axes,
                     {options_->objective, options_->launch.max_latency, options_->exhaustive});
         bool is_warm = false;
         while (const auto trial = tuner.next()) {
@@ -52,6 +54,33 @@ public:
     }
 
 private:
+    /// Compiling takes longer than all the trials. A failure will show again in its own trial.
+    void compile_side_by_side(const Axes& axes) {
+        const Runners runners = rig_->select(options_for({}), *options_);
+        const JobPtr job = jobs_.make(0);
+        std::vector<std::future<void>> compilations;
+        for (const std::string& variant : axes.variants) {
+            for (const unsigned cap : axes.register_caps) {
+                const Tuning tuning{.variant = variant, .block_size = 32, .register_cap = cap};
+                compilations.push_back(std::async(std::launch::async, [&, tuning] {
+                    const Plan plan = job->plan(trial_range(*job).first, device_, tuning);
+                    runners.front()->device().load(plan.kernel, tuning, {});
+                }));
+            }
+        }
+    }
+
+    [[nodiscard]] DeviceOptions options_for(const Tuning& tuning) const {
+        DeviceOptions run;
+        run.devices = device_.id;
+        run.threads = options_->threads;
+        run.device_timeout = options_->device_timeout;
+        run.launch.base = tuning;
+        run.launch.intensity = options_->launch.intensity;
+        run.launch.max_latency = options_->launch.max_latency;
+        return run;
+    }
+
     void require_meter(const Measurement& measured) const {
         if (wants_energy_ && !measured.watts) {
             throw DeviceError(format("the energy that {} uses cannot be read; that needs an NVIDIA "
@@ -62,13 +91,7 @@ private:
 
     /// A candidate that cannot load, fails its proof or reports a false hit has no rate.
     std::optional<Measurement> measure(const Tuning& tuning, double seconds) {
-        DeviceOptions run;
-        run.devices = device_.id;
-        run.threads = options_->threads;
-        run.device_timeout = options_->device_timeout;
-        run.launch.base = tuning;
-        run.launch.intensity = options_->launch.intensity;
-        run.launch.max_latency = options_->launch.max_latency;
+        const DeviceOptions run = options_for(tuning);
         try {
             const Runners runners = rig_->select(run, *options_);
             MeteredTrials trials(runners);

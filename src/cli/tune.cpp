@@ -119,7 +119,7 @@ Command tune_command() {
         "Tuning",
         {{"objective", "NAME", "rate, or energy for the fewest joules a hash [rate]"},
          {"exhaustive", "", "Try every combination of settings"},
-         {"seconds", "S", "Length of each trial [0.1; 0.5 for energy]"},
+         {"seconds", "S", "Length of each trial [0.1; 1 for energy]"},
          {"no-save", "", "Leave the tuning file as it is"},
          {"csv", "FILE", "Write every trial there"},
          {"html", "FILE", "Write a heat map there"},

@@ -29,11 +29,7 @@ public:
 private:
     void advance() {
         rest_.job = jobs_->make(serial_++);
-        rest_.range = rest_.job->domain();
-        // Nonces that grow in length are short only at first: start where a search spends its time.
-        if (constexpr u64 typical = u64{1} << 40U; rest_.range.count > Count{2} * typical) {
-            rest_.range = Range::between(typical, rest_.range.end());
-        }
+        rest_.range = trial_range(*rest_.job);
     }
 
     const JobSeries* jobs_;
@@ -52,6 +48,13 @@ void require_sound(const Board::Tally& tally) {
 }
 
 } // namespace
+
+Range trial_range(const Job& job) {
+    // Nonces that grow in length are short only at first: start where a search spends its time.
+    constexpr u64 typical = u64{1} << 40U;
+    const Range domain = job.domain();
+    return domain.count > Count{2} * typical ? Range::between(typical, domain.end()) : domain;
+}
 
 std::optional<Board::Tally> run_trial(const Runners& runners, const JobSeries& jobs, double seconds,
                                       const DeviceOptions& options, const Callbacks& callbacks,

@@ -10,6 +10,9 @@ struct JobSeries {
     bool follows_chain = false; ///< See Appetite.
 };
 
+/// The indices that a trial works through.
+Range trial_range(const Job& job);
+
 /// Runs the jobs one after another, until every device has been working for `seconds`. The rates
 /// that follow from it include starting from idle, verifying hits and draining. Returns nothing if
 /// the user stopped it, and throws DeviceError if any device fails or reports a false hit.

@@ -7,8 +7,10 @@ enum { EXCHANGE_WORDS = HAS_PTX ? 1 : 1024 };
 // For loops around an exchange. Compilers for CPUs take minutes over hundreds of barriers.
 #if RUNS_ON_CPU
 #define UNROLL_EXCHANGES NO_UNROLL
+#define UNROLL_TWICE NO_UNROLL
 #else
 #define UNROLL_EXCHANGES UNROLL
+#define UNROLL_TWICE _Pragma("unroll 2")
 #endif
 
 // `value` as thread `from` of this thread's group has it. A group is `width` neighbours: a

@@ -30,6 +30,18 @@ INLINE u64 rotl64(u64 x, int bits) {
 
 INLINE word majority(word a, word b, word c) { return b ^ ((a ^ b) & (b ^ c)); }
 
+INLINE u32 lesser(u32 x, u32 y) { return min(x, y); }
+
+// The number of the highest bit that is set, or -1 wrapped.
+INLINE u32 highest_one(u32 x) {
+#if HAS_PTX
+    asm("bfind.u32 %0, %0;" : "+r"(x));
+    return x;
+#else
+    return 31 - clz(x);
+#endif
+}
+
 // x * y + z, on NVIDIA's multiply pipe, which idles while shifts and logic saturate the ALU pipe.
 // A factor that is a power of two must be hidden from the compiler, or it shifts and adds.
 INLINE u32 multiply_add(u32 x, u32 y, u32 z) {

@@ -62,7 +62,8 @@ INLINE u32 multiply_high(u32 x, u32 y) { return static_cast<u32>((u64{x} * y) >>
 
 INLINE u64 rotl64(u64 x, int bits) { return (x << bits) | (x >> (-bits & 63)); }
 INLINE u32 count_ones(u32 x) { return static_cast<u32>(__builtin_popcount(x)); }
-INLINE u32 leading_zeros(u32 x) { return x == 0 ? 32 : static_cast<u32>(__builtin_clz(x)); }
+INLINE u32 highest_one(u32 x) { return x == 0 ? ~0U : static_cast<u32>(31 - __builtin_clz(x)); }
+INLINE u32 lesser(u32 x, u32 y) { return x < y ? x : y; }
 
 INLINE word rotr_lanes(word x, word bits) {
 #if SLUICE_LANES == 16

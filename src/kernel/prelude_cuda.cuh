@@ -34,7 +34,6 @@ INLINE u32 rotr_by(u32 x, u32 bits) { return __funnelshift_r(x, x, bits); }
 INLINE u32 rotl_by(u32 x, u32 bits) { return __funnelshift_l(x, x, bits); }
 INLINE u32 multiply_high(u32 x, u32 y) { return __umulhi(x, y); }
 INLINE u32 count_ones(u32 x) { return __popc(x); }
-INLINE u32 leading_zeros(u32 x) { return __clz(x); }
 INLINE Quad make_quad(u32 x, u32 y, u32 z, u32 w) { return make_uint4(x, y, z, w); }
 
 #define RUNS_ON_CPU 0

@@ -38,6 +38,7 @@ TEST_P(Kernels, EveryCudaVariantCompilesWithoutSpills) {
         card.max_block_size = 1024;
         card.max_buffer_bytes = ~u64{0};
         card.units = 1;
+        card.shared_bytes = architecture == 90 ? 227 * 1024 : 64 * 1024;
         const TuningSpace space = job->tuning_space(card);
         Tuning tuning = default_tuning(space, card);
         for (const std::string& variant : space.variants) {

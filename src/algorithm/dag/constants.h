@@ -6,9 +6,9 @@
 // A DAG that is larger than the device's largest buffer is dealt out, page by page, to this many.
 enum { DAG_PARTS = 8 };
 
-// A number under 2^31 that kernels divide by, with floor(2^32 / value).
+// A number under 2^31 that kernels divide by: 2^32 less it, and 2^32 over it, rounded down.
 typedef struct {
-    u32 value;
+    u32 negated;
     u32 reciprocal;
 } Divisor;
 

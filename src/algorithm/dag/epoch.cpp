@@ -110,6 +110,6 @@ std::vector<Dataset> Epoch::dag_datasets(const DeviceInfo& device) const {
     return datasets;
 }
 
-Divisor divisor_of(u32 value) { return {value, static_cast<u32>((u64{1} << 32U) / value)}; }
+Divisor divisor_of(u32 value) { return {0U - value, static_cast<u32>((u64{1} << 32U) / value)}; }
 
 } // namespace sluice::dag

@@ -72,7 +72,8 @@ public:
             space.variants = vector_variants(device);
         } else if (has_multiply_pipe(device)) {
             space.variants = {"imad", "plain"};
-            space.register_caps = {0, 64, 80};
+            // Only the second stage spills under these, and the first gains more threads.
+            space.register_caps = {80, 64, 0};
         }
         return space;
     }

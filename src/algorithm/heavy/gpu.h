@@ -34,7 +34,7 @@ KERNEL search(CONSTANTS_PARAMETER(HeavyConstants) constants, Launch launch, GLOB
             block_barrier();
             applicants = queued;
             const bool drains = applicants >= QUEUE_PLACES || is_last;
-            const u32 count = drains ? min(applicants, (u32)QUEUE_PLACES) : 0;
+            const u32 count = drains ? lesser(applicants, QUEUE_PLACES) : 0;
             for (u32 n = thread_in_block(); n < count; n += block_threads()) {
                 u32 survivor[HEAVY_CARRIED + 1];
                 NO_UNROLL for (int i = 0; i <= HEAVY_CARRIED; i++) { survivor[i] = queue[n][i]; }

@@ -19,7 +19,7 @@ typedef struct {
 
 // These two turn every choice into arithmetic on single bits, and so move half of the work from
 // NVIDIA's ALU pipe to its multiply pipe. The selector's low bit is `low`, and its bits differ if
-// `odd`. Written with selects, the kernel runs at less than two thirds of the speed.
+// `odd`. Written with selects, the kernel runs at two thirds of the speed.
 INLINE word hefty_update(HeftySide side, int i, word updated, word nibbles) {
     const u32 ones = count_ones(updated);
     const u32 odd = ones & 1;

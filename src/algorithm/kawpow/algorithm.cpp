@@ -14,6 +14,7 @@ namespace {
 constexpr std::string_view gpu_entry = "algorithm/kawpow/gpu.h";
 constexpr u64 epoch_blocks = 7500;
 constexpr u64 period_blocks = 3;
+constexpr u64 cache_bytes = KAWPOW_CACHE_WORDS * sizeof(u32);
 
 std::pair<u64, u64> epoch_of(u64 block) { return {block / epoch_blocks, block / epoch_blocks}; }
 
@@ -27,16 +28,24 @@ reference::ProofOfWork hash(const dag::Work& work, u64 nonce) {
                              work.header_hash, nonce);
 }
 
+/// A GPU variant says how many copies of the cache a block holds.
 TuningSpace tuning_space(const DeviceInfo& device) {
     TuningSpace space;
     space.source = source_fingerprint(gpu_entry);
-    space.variants = device.backend == Backend::cpu ? vector_variants(device)
-                                                    : std::vector<std::string>{"plain"};
-    space.block_sizes = {256, 128, 512, 1024};
+    space.variants =
+        device.backend == Backend::cpu ? vector_variants(device) : std::vector<std::string>{"x1"};
+    space.blocks_per_unit = {1024, 0, 4, 8, 32};
     space.block_multiple = KAWPOW_LANES;
     if (nvidia_architecture(device) != 0) {
         space.block_multiple = 32;
-        space.register_caps = {0, 48, 56, 64};
+        space.register_caps = {48, 64};
+    }
+    // One block must then fill a multiprocessor by itself.
+    if (device.backend == Backend::cuda && device.shared_bytes >= 8 * cache_bytes) {
+        space.variants = {"x8", "x1"};
+        space.block_sizes = {1024, 512, 256};
+        space.blocks_per_unit = {1024, 1, 2, 4, 32};
+        space.register_caps = {64, 48};
     }
     return space;
 }
@@ -51,8 +60,11 @@ void complete(Plan& plan, const dag::Work& work, const DeviceInfo& device, const
         });
         append(plan.constants, memory_of(program));
     } else {
+        const auto copies = static_cast<u32>(std::stoul(tuning.variant.substr(1)));
         plan.kernel.source =
-            source_of(program) + specialise(gpu_entry, {{"PARTS", plan.datasets.size()}});
+            source_of(program) +
+            specialise(gpu_entry, {{"PARTS", plan.datasets.size()}, {"COPIES", copies}});
+        plan.kernel.shared_bytes = copies > 1 ? copies * u32{cache_bytes} : 0;
     }
     plan.datasets.push_back(work.epoch->head_dataset());
 }

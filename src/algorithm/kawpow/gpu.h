@@ -1,6 +1,6 @@
 // The KawPow search on CUDA and OpenCL. Each thread starts and ends its own hash. In between,
 // sixteen threads are the lanes of each of their hashes in turn. The host defines PROGRAM, as a
-// period's steps in the three macros below.
+// period's steps in the three macros below, and COPIES: how often a block holds the cache.
 #include "algorithm/dag/gpu_pages.h"
 #include "algorithm/kawpow/steps.h"
 #include "kernel/hits.h"
@@ -9,20 +9,33 @@
 #define MERGE(target, merge, rotation, value)                                                      \
     mix[target] = kawpow_merge(merge, rotation, mix[target], value);
 #define MATH(kind, first, second) kawpow_math(kind, mix[first], mix[second])
-#define CACHED(first) cache[mix[first] % KAWPOW_CACHE_WORDS]
+#define CACHED(first) cached(cache, mix[first], copy)
+
+// The copies are interleaved, so each lies in its own banks. With eight, a warp's random reads take
+// 2.9 turns in place of 3.5; those turns are what bounds the search.
+INLINE u32 cached(IN_SHARED const u32* cache, u32 choice, u32 copy) {
+    const u32 offset =
+        ((choice * (4 * COPIES)) & ((KAWPOW_CACHE_WORDS - 1) * 4 * COPIES)) | (4 * copy);
+    return *(IN_SHARED const u32*)((IN_SHARED const u8*)cache + offset);
+}
 
 KERNEL search(CONSTANTS_PARAMETER(DagConstants) constants, Launch launch, GLOBAL u32* hits,
               DAG_PARAMETERS, GLOBAL const u32* head) {
     CONSTANT DagConstants* job = CONSTANTS_POINTER(constants);
     SHARED u32 exchange[EXCHANGE_WORDS];
+#if COPIES == 1
     SHARED u32 cache[KAWPOW_CACHE_WORDS];
-    for (u32 i = thread_in_block(); i < KAWPOW_CACHE_WORDS; i += block_threads()) {
-        cache[i] = head[i];
+#else
+    extern SHARED u32 cache[];
+#endif
+    for (u32 i = thread_in_block(); i < KAWPOW_CACHE_WORDS * COPIES; i += block_threads()) {
+        cache[i] = head[i / COPIES];
     }
     block_barrier();
 
     const Divisor pages = job->pages;
     const u32 lane = thread_in_block() % KAWPOW_LANES;
+    const u32 copy = lane % COPIES;
     for (u32 base = first_item() - thread_in_block(); base < launch.items; base += item_stride()) {
         // The thread's own seed and mix wait in memory, which leaves registers for more threads.
         volatile u32 own[16];
@@ -37,7 +50,8 @@ KERNEL search(CONSTANTS_PARAMETER(DagConstants) constants, Launch launch, GLOBAL
             u32 mix[KAWPOW_REGISTERS];
             UNROLL for (int i = 0; i < KAWPOW_REGISTERS; i++) { mix[i] = kiss99_next(&random); }
 
-            NO_UNROLL for (u32 round = 0; round < KAWPOW_ROUNDS; round++) {
+            // Two rounds at a time let the second one's read start early.
+            UNROLL_TWICE for (u32 round = 0; round < KAWPOW_ROUNDS; round++) {
                 const u32 page =
                     remainder_by(from_lane(exchange, mix[0], round, KAWPOW_LANES), pages);
                 const Quad entry =

@@ -41,13 +41,13 @@ INLINE u32 kawpow_math(int kind, u32 a, u32 b) {
     case 0: return a + b;
     case 1: return a * b;
     case 2: return multiply_high(a, b);
-    case 3: return a < b ? a : b;
+    case 3: return lesser(a, b);
     case 4: return rotl_by(a, b);
     case 5: return rotr_by(a, b);
     case 6: return a & b;
     case 7: return a | b;
     case 8: return a ^ b;
-    case 9: return leading_zeros(a) + leading_zeros(b);
+    case 9: return 62 - highest_one(a) - highest_one(b);
     default: return count_ones(a) + count_ones(b);
     }
 }

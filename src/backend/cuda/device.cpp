@@ -91,7 +91,8 @@ private:
     Stream stream_;
 };
 
-LaunchShape shape_of(Handle function, const DeviceInfo& info, const Tuning& tuning) {
+LaunchShape shape_of(Handle function, u32 dynamic_shared, const DeviceInfo& info,
+                     const Tuning& tuning) {
     const auto attribute = [&](int which) {
         int value = 0;
         check(driver().function_attribute(&value, which, function), "inspect the kernel");
@@ -104,21 +105,26 @@ LaunchShape shape_of(Handle function, const DeviceInfo& info, const Tuning& tuni
                                               registers, most, info.id, tuning.block_size));
     }
     int resident = 0;
-    check(driver().resident_blocks(&resident, function, static_cast<int>(tuning.block_size), 0),
+    check(driver().resident_blocks(&resident, function, static_cast<int>(tuning.block_size),
+                                   dynamic_shared),
           "work out the kernel's occupancy");
     LaunchShape shape = LaunchShape::of_gpu(info, tuning, static_cast<unsigned>(resident));
     shape.registers = registers;
-    shape.shared_bytes = attribute(function_shared_bytes);
+    shape.shared_bytes = attribute(function_shared_bytes) + dynamic_shared;
     return shape;
 }
 
 class CudaProgram final : public Program {
 public:
-    CudaProgram(Card& card, std::shared_ptr<Module> module, const DeviceInfo& info, u32 span,
-                const Tuning& tuning, Buffers buffers)
-        : card_(&card), module_(std::move(module)), span_(span), buffers_(std::move(buffers)) {
+    CudaProgram(Card& card, std::shared_ptr<Module> module, const DeviceInfo& info,
+                const Kernel& kernel, const Tuning& tuning, Buffers buffers)
+        : card_(&card), module_(std::move(module)), span_(kernel.span),
+          shared_bytes_(kernel.shared_bytes), buffers_(std::move(buffers)) {
         check(driver().module_function(&function_, module_->get(), "search"), "find the kernel");
-        shape_ = shape_of(function_, info, tuning);
+        check(driver().set_function_attribute(function_, function_max_dynamic_shared,
+                                              static_cast<int>(shared_bytes_)),
+              "reserve shared memory");
+        shape_ = shape_of(function_, shared_bytes_, info, tuning);
         for (const auto& buffer : buffers_) {
             addresses_.push_back(dynamic_cast<const CudaBuffer&>(*buffer).address());
         }
@@ -138,7 +144,7 @@ public:
         }
         check(driver().fill(results, 0, 1, slot->stream.get()), "clear the hit count");
         check(driver().launch(function_, shape_.blocks_for(launch.items), 1, 1, shape_.block_size,
-                              1, 1, 0, slot->stream.get(), arguments.data(), nullptr),
+                              1, 1, shared_bytes_, slot->stream.get(), arguments.data(), nullptr),
               "launch the kernel");
         slot->queue_copy(prompt_result_words * sizeof(u32));
         return std::make_unique<CudaFlight>(*card_, std::move(slot));
@@ -148,6 +154,7 @@ private:
     Card* card_;
     std::shared_ptr<Module> module_;
     u32 span_;
+    u32 shared_bytes_;
     Buffers buffers_;
     Handle function_ = nullptr;
     LaunchShape shape_;
@@ -184,7 +191,7 @@ public:
         auto module = card().modules.get(format("{} {}", cap, kernel.source), [&] {
             return std::make_shared<Module>(card().context, compiler_.binary(kernel.source, cap));
         });
-        return std::make_unique<CudaProgram>(card(), std::move(module), info_, kernel.span, tuning,
+        return std::make_unique<CudaProgram>(card(), std::move(module), info_, kernel, tuning,
                                              std::move(buffers));
     }
 

@@ -26,6 +26,7 @@ using Address = u64;
     X(function_max_block_size, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                         \
     X(function_shared_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)                               \
     X(function_registers, CU_FUNC_ATTRIBUTE_NUM_REGS, 4)                                           \
+    X(function_max_dynamic_shared, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)             \
     X(context_blocking_sync, CU_CTX_SCHED_BLOCKING_SYNC, 4)                                        \
     X(stream_non_blocking, CU_STREAM_NON_BLOCKING, 1)                                              \
     X(event_blocking_sync, CU_EVENT_BLOCKING_SYNC, 1)                                              \
@@ -48,6 +49,7 @@ using Address = u64;
     X(module_unload, cuModuleUnload, (Handle))                                                     \
     X(module_function, cuModuleGetFunction, (Handle*, Handle, const char*))                        \
     X(function_attribute, cuFuncGetAttribute, (int*, int, Handle))                                 \
+    X(set_function_attribute, cuFuncSetAttribute, (Handle, int, int))                              \
     X(resident_blocks, cuOccupancyMaxActiveBlocksPerMultiprocessor,                                \
       (int*, Handle, int, std::size_t))                                                            \
     X(memory_info, cuMemGetInfo_v2, (std::size_t*, std::size_t*))                                  \

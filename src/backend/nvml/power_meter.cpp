@@ -38,30 +38,39 @@ void* find_card(const DeviceInfo& device) {
 
 } // namespace
 
-PowerMeter::PowerMeter(const DeviceInfo& device)
-    : card_(find_card(device)), start_(Clock::now()), joules_at_start_(joules()) {}
+PowerMeter::PowerMeter(const DeviceInfo& device) : card_(find_card(device)) {}
 
 void PowerMeter::sample() {
+    unsigned long long millijoules = 0;
     unsigned milliwatts = 0;
-    if (card_ != nullptr && !joules_at_start_ && nvml().milliwatts(card_, &milliwatts) == 0) {
+    if (card_ != nullptr && nvml().millijoules(card_, &millijoules) == 0) {
+        const double joules = static_cast<double>(millijoules) / 1000;
+        if (joules > last_joules_.value_or(joules)) {
+            ticks_.push_back({seconds_since(start_), joules});
+        }
+        last_joules_ = joules;
+    } else if (card_ != nullptr && nvml().milliwatts(card_, &milliwatts) == 0) {
         sampled_watts_ += milliwatts / 1000.0;
         ++samples_;
     }
 }
 
 std::optional<double> PowerMeter::watts() const {
-    if (const auto now = joules(); now && joules_at_start_ && *now > *joules_at_start_) {
-        return (*now - *joules_at_start_) / seconds_since(start_);
+    if (ticks_.size() < 2) {
+        return samples_ > 0 ? std::optional(sampled_watts_ / samples_) : std::nullopt;
     }
-    return samples_ > 0 ? std::optional(sampled_watts_ / samples_) : std::nullopt;
-}
-
-std::optional<double> PowerMeter::joules() const {
-    unsigned long long millijoules = 0;
-    if (card_ == nullptr || nvml().millijoules(card_, &millijoules) != 0) {
-        return std::nullopt;
+    // The slope by least squares, which evens out the delay in noticing each tick.
+    double mean_seconds = 0;
+    for (const Tick& tick : ticks_) {
+        mean_seconds += tick.seconds / static_cast<double>(ticks_.size());
     }
-    return static_cast<double>(millijoules) / 1000;
+    double covariance = 0;
+    double variance = 0;
+    for (const Tick& tick : ticks_) {
+        covariance += (tick.seconds - mean_seconds) * (tick.joules - ticks_.front().joules);
+        variance += (tick.seconds - mean_seconds) * (tick.seconds - mean_seconds);
+    }
+    return covariance / variance;
 }
 
 } // namespace sluice::nvml

@@ -5,23 +5,29 @@
 
 namespace sluice::nvml {
 
-/// A card's mean power from when the meter was made.
+/// A card's mean power over the time in which it is sampled.
 class PowerMeter {
 public:
     explicit PowerMeter(const DeviceInfo& device);
 
-    /// Call it now and then while the card works: cards before Volta have no energy counter.
+    /// Call it often while the card works.
     void sample();
 
-    /// Nothing where NVML does not answer for the device.
+    /// Nothing where NVML does not answer for the device, or after less than about 0.3 s.
     [[nodiscard]] std::optional<double> watts() const;
 
 private:
-    [[nodiscard]] std::optional<double> joules() const;
+    struct Tick {
+        double seconds;
+        double joules;
+    };
 
     void* card_ = nullptr;
-    Clock::time_point start_;
-    std::optional<double> joules_at_start_;
+    Clock::time_point start_ = Clock::now();
+    std::optional<double> last_joules_;
+    /// The energy counter moves only about ten times a second, so only its moves are timed.
+    std::vector<Tick> ticks_;
+    // For cards before Volta, which have no such counter.
     double sampled_watts_ = 0;
     unsigned samples_ = 0;
 };
