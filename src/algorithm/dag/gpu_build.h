@@ -27,7 +27,8 @@ KERNEL search(CONSTANTS_PARAMETER(BuildConstants) constants, Launch launch, GLOB
                 const u32 k = n % 4;
                 const u32 mine = fnv1(index[k] ^ (parent + (n / 4)), quad_word(mix[k], n / 4));
                 const u32 at = remainder_by(from_lane(exchange, mine, parent / 4, 4), cache_items);
-                mix[k] = fnv1_quad(mix[k], load_once(cache + ((at * 4) + lane)));
+                // Not load_once, which also shortens the cache's stay in L2.
+                mix[k] = fnv1_quad(mix[k], cache[(at * 4) + lane]);
             }
         }
         UNROLL_EXCHANGES for (u32 n = 0; n < 64; n++) {
