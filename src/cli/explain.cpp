@@ -12,8 +12,7 @@ namespace {
 
 std::string in_words(std::string resource) {
     std::ranges::replace(resource, '_', ' ');
-    return resource == "warps" || resource == "blocks" ? "the SM's places for " + resource
-                                                       : resource;
+    return resource == "warps" || resource == "blocks" ? "slots for " + resource : resource;
 }
 
 void print_chart(KernelUse use) {
@@ -33,9 +32,9 @@ void print_occupancy(const Occupancy& sm) {
     std::vector<std::string> limits;
     std::ranges::transform(sm.limited_by, std::back_inserter(limits), in_words);
     std::vector<std::string> allowances;
-    for (const auto& [resource, blocks] : sm.allowed_by) {
-        allowances.push_back(format("{} {}", in_words(resource), blocks));
-    }
+    std::ranges::transform(sm.allowed_by, std::back_inserter(allowances), [](const auto& allowed) {
+        return format("{} by {}", allowed.second, in_words(allowed.first));
+    });
     print_line(format("{}: {} threads a block, {} registers a thread, {} of shared memory a block",
                       use.architecture, use.block_size, use.registers,
                       byte_size(use.shared_bytes)));
@@ -53,7 +52,7 @@ void print_occupancy(const Occupancy& sm) {
          {"issuing in a clock", format("at most {} warps, {} threads; the others wait their turn",
                                        sm.warps_issued_per_clock, 32 * sm.warps_issued_per_clock)},
          {"limited by", join(limits, " and ")},
-         {"blocks allowed by", join(allowances)},
+         {"blocks allowed", join(allowances)},
          {"smallest full grid",
           use.multiprocessors
               ? format("{} blocks on {} SMs{}", sm.full_grid(), *use.multiprocessors, whose)

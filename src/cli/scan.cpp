@@ -32,7 +32,7 @@ Command scan_command() {
             with_search_flags({with_chain_flags(block)}),
             {"scan -a sha256d --header \"$HEADER\"",
              "scan -a sha256d --header \"$HEADER\" --start 2083000000 --count 2^20 --json",
-             "scan -a kawpow --header \"$HASH\" --block 3000000 --target \"$TARGET\""},
+             R"(scan -a kawpow --header "$HASH" --block 3000000 --target "$TARGET")"},
             run};
 }
 

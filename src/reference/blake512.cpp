@@ -67,7 +67,7 @@ void compress(Hash& hash, std::span<const u8> block, u64 counter) {
 Digest512 blake512(std::span<const u8> message) {
     Bytes padded(message.begin(), message.end());
     padded.push_back(0x80);
-    padded.resize((((message.size() + 16) / 128 + 1) * 128) - 16);
+    padded.resize(((((message.size() + 16) / 128) + 1) * 128) - 16);
     padded.back() |= 1U;
     append_be64(padded, 0);
     append_be64(padded, 8 * message.size());

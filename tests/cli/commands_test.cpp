@@ -176,7 +176,7 @@ TEST(Commands, TuneWritesItsReportsAndLaterRunsUseItsChoice) {
 
 TEST(Commands, ADamagedTuningFileCostsAWarning) {
     const ScratchCache cache;
-    static_cast<void>(cache.write("sluice/tuning.json", "{\"version\": 1, \"tun"));
+    static_cast<void>(cache.write("sluice/tuning.json", R"({"version": 1, "tun)"));
     const Outcome outcome = shell("sluice solve --zero-bits 4");
     EXPECT_EQ(outcome.status, 0);
     EXPECT_THAT(outcome.err, testing::ContainsRegex("warning: cannot use .*tuning.json"));

@@ -55,7 +55,7 @@ protected:
 TEST_F(Dags, AShortSearchOnTheCpuBuildsNone) {
     for (const char* algorithm : {"ethash", "kawpow"}) {
         const auto before = device->allocations_of(most_of_dag);
-        std::vector<Hit> light = search(job_at(algorithm, 9), 3).hits;
+        const std::vector<Hit> light = search(job_at(algorithm, 9), 3).hits;
         EXPECT_EQ(device->allocations_of(most_of_dag), before);
         std::vector<Hit> full = search(job_at(algorithm, 9), 50).hits;
         EXPECT_EQ(device->allocations_of(most_of_dag), before + 1);
