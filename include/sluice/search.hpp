@@ -6,6 +6,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <variant>
 
 namespace sluice {
@@ -126,17 +127,32 @@ struct DeviceReport {
 
 struct Result {
     Status status = Status::stopped;
+    /// After a stop, those of `all` are the ones before resume_from; a single hit may not be the
+    /// lowest.
     std::vector<Hit> hits;
     Count searched = 0;
     double seconds = 0;       ///< Spent searching and verifying.
     double setup_seconds = 0; ///< Spent opening devices, and compiling and proving kernels.
     /// When the range was cut short: the lowest index that was not tested.
     std::optional<std::uint64_t> resume_from;
+    Count resume_count = 0; ///< Indices from there to the end of the range, or of the shard.
     std::vector<DeviceReport> devices;
 
     [[nodiscard]] double rate() const {
         return seconds > 0 ? static_cast<double>(searched) / seconds : 0;
     }
+};
+
+/// Every device failed in the middle of a search.
+class SearchError : public DeviceError {
+public:
+    SearchError(const std::string& message, Result so_far)
+        : DeviceError(message), so_far_(std::make_shared<Result>(std::move(so_far))) {}
+
+    [[nodiscard]] const Result& so_far() const { return *so_far_; }
+
+private:
+    std::shared_ptr<const Result> so_far_;
 };
 
 } // namespace sluice

@@ -29,7 +29,7 @@ struct Trial {
     }
 };
 
-/// A launch option that is set is held at that value.
+/// A launch option that is set is held at that value, and the result is then not saved.
 struct TuneOptions : DeviceOptions, Callbacks {
     Workload workload;
     Objective objective = Objective::rate;

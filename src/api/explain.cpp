@@ -50,6 +50,7 @@ Runners with_cpu(Rig& rig, DeviceOptions options, const Callbacks& callbacks) {
     if (std::ranges::none_of(runners,
                              [](const auto& runner) { return runner->info().id == "cpu"; })) {
         options.devices = "cpu";
+        options.launch = {};
         runners.push_back(rig.select(options, callbacks).front());
     }
     return runners;
@@ -147,7 +148,7 @@ std::vector<ScalingPoint> Engine::scaling(const MeasureOptions& options) {
         if (runner->info().backend == Backend::cpu) {
             cpu_threads = runner->info().units;
         } else if (scale_gpu(runner, options, points)) {
-            on_cpu.launch.variant.reset();
+            on_cpu.launch = {};
         } else {
             return points;
         }

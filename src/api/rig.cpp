@@ -35,8 +35,8 @@ Runners Rig::select(const DeviceOptions& options, const Callbacks& callbacks) {
         throw InputError("threads",
                          format("{} is not between 1 and {}", *options.threads, most_threads));
     }
-    if (!(options.device_timeout > 0)) {
-        throw InputError("device-timeout", "must be above zero");
+    if (!(options.device_timeout >= 2 * options.launch.max_latency)) {
+        throw InputError("device-timeout", "must be at least twice the longest latency");
     }
     if (options.threads != threads_) {
         threads_ = options.threads;
@@ -45,6 +45,12 @@ Runners Rig::select(const DeviceOptions& options, const Callbacks& callbacks) {
     }
     Selection selection = select_devices(
         options.devices, [&](Backend backend) -> const Discovery& { return discover(backend); });
+    const LaunchOptions& launch = options.launch;
+    if ((launch.block_size || launch.grid_size || launch.work_per_thread || launch.register_cap) &&
+        selection.entries.size() == 1 && selection.entries.front().info.backend == Backend::cpu) {
+        selection.notices.emplace_back(
+            "the CPU has no blocks, grids or register caps; it ignores them");
+    }
     if (!store_) {
         const auto folder = cache_directory();
         store_ = std::make_shared<TuningStore>(folder ? std::optional(*folder / "tuning.json")

@@ -3,6 +3,7 @@
 #include "api/rig.hpp"
 #include "api/workload.hpp"
 #include "sluice/sluice.hpp"
+#include "tune/choice.hpp"
 #include "tune/tuner.hpp"
 
 #include <utility>
@@ -118,7 +119,7 @@ private:
             throw DeviceError(format("no setting works on {}; with the default, {}", device_.id,
                                      result.best.measurement.failure));
         }
-        if (options_->save) {
+        if (options_->save && !has_overrides(options_->launch)) {
             const auto warning = rig_->store().save(device_, space_, result.best.tuning);
             result.saved_in = warning ? "" : rig_->store().path();
             if (warning && options_->on_notice) {

@@ -7,6 +7,8 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <set>
+
 namespace sluice::cli {
 namespace {
 
@@ -27,6 +29,33 @@ void declare(CLI::App& app, const Command& command) {
             option->description(flag.help)->group(group.title);
         }
     }
+}
+
+/// The words in the order that CLI11 takes them, last first. It would take the word after `--flag=`
+/// for that flag's value, so the empty value is made a word of its own.
+std::vector<std::string> words_of(const std::vector<Command>& commands, int argc, char** argv) {
+    std::set<std::string> take_values;
+    for (const Command& command : commands) {
+        for (const FlagGroup& group : command.groups) {
+            for (const Flag& flag : group.flags) {
+                take_values.insert(flag.value.empty() ? "" : "--" + flag.name);
+            }
+        }
+    }
+    take_values.erase("");
+    std::vector<std::string> words;
+    bool is_value = false;
+    for (const std::string word : std::span(argv, static_cast<std::size_t>(argc)).subspan(1)) {
+        const std::string name = word.substr(0, word.size() - (word.ends_with('=') ? 1 : 0));
+        const bool is_flag = !is_value && take_values.contains(name);
+        words.push_back(is_flag ? name : word);
+        if (is_flag && name != word) {
+            words.emplace_back();
+        }
+        is_value = is_flag && name == word;
+    }
+    std::ranges::reverse(words);
+    return words;
 }
 
 Arguments arguments_of(const CLI::App& parser) {
@@ -56,7 +85,7 @@ Exit dispatch(Engine& engine, const std::vector<Command>& commands, int argc, ch
     app.footer(examples_text(examples) + "\n\nsluice COMMAND --help lists a command's flags.");
 
     try {
-        app.parse(argc, argv);
+        app.parse(words_of(commands, argc, argv));
     } catch (const CLI::CallForVersion& request) {
         print_line(request.what());
         return Exit::done;

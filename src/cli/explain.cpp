@@ -46,8 +46,9 @@ void print_occupancy(const Occupancy& sm) {
     }
     const std::string whose = sm.card.empty() ? "" : format(" ({}; --sms sets another)", sm.card);
     print_table(
-        {{"resident on an SM", format("{} blocks, {} warps, {} threads", sm.blocks_per_sm,
-                                      sm.warps_per_sm, sm.threads_per_sm)},
+        {{"resident on an SM",
+          format("{} block{}, {} warps, {} threads", sm.blocks_per_sm,
+                 sm.blocks_per_sm == 1 ? "" : "s", sm.warps_per_sm, sm.threads_per_sm)},
          {"occupancy", format("{:.0f}% of {} warps", 100 * sm.share(), sm.max_warps_per_sm)},
          {"issuing in a clock", format("at most {} warps, {} threads; the others wait their turn",
                                        sm.warps_issued_per_clock, 32 * sm.warps_issued_per_clock)},
@@ -80,6 +81,10 @@ void print_limits(const Explanation& explained) {
     print_line(format("\nIt runs at {}, which is {:.0f}% of what {} allows.",
                       with_prefix(explained.rate, "H/s"), 100 * share,
                       binding.ceiling.description));
+    if (share > 1.05) {
+        print_line("So that ceiling does not bind here: the data may fit in a cache.");
+        return;
+    }
     print_line(share >= 0.9
                    ? "Other launch settings can gain little: going faster takes less of that "
                      "work for each hash."

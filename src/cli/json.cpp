@@ -86,6 +86,7 @@ std::string to_json(const Result& result) {
               {"setup_seconds", result.setup_seconds}};
     if (result.resume_from) {
         json["resume_from"] = to_string(*result.resume_from);
+        json["resume_count"] = to_string(result.resume_count);
     }
     for (const DeviceReport& device : result.devices) {
         json["devices"].push_back({{"id", device.id},

@@ -58,7 +58,7 @@ private:
     Count hits_ = 0;
 };
 
-std::string summary(const Result& result, Count hits) {
+std::string summary(const Result& result, Count hits, const SearchOptions& options) {
     std::vector<std::string> devices(result.devices.size());
     std::ranges::transform(result.devices, devices.begin(), &DeviceReport::id);
     const std::string outcome =
@@ -68,8 +68,13 @@ std::string summary(const Result& result, Count hits) {
                               to_string(result.searched), duration_text(result.seconds),
                               with_prefix(result.rate(), "H/s"), join(devices));
     if (result.resume_from) {
-        text += format("\nthe lowest untested index is {0}; go on with --start {0}",
-                       *result.resume_from);
+        const bool is_shard = options.shard.parts > 1;
+        const bool may_be_beaten = hits > 0 && !options.all && result.status == Status::stopped;
+        text += format(
+            "\n{0}the lowest untested index is {1}; go on with --start {1}{2}{3}",
+            may_be_beaten ? "a better hit may lie in what is left; " : "", *result.resume_from,
+            options.count || is_shard ? " --count " + to_string(result.resume_count) : "",
+            is_shard ? " and no --shard" : "");
     }
     return text;
 }
@@ -135,14 +140,12 @@ Exit run_search_command(const Arguments& arguments,
     Result result;
     try {
         result = search(options);
-    } catch (const DeviceError&) {
-        if (printer.hits() > 0) {
-            printer.finish(result);
-        }
+    } catch (const SearchError& error) {
+        printer.finish(error.so_far());
         throw;
     }
     printer.finish(result);
-    print_note(summary(result, printer.hits()));
+    print_note(summary(result, printer.hits(), options));
     if (result.status == Status::stopped && interrupted()) {
         return Exit::interrupted;
     }

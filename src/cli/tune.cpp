@@ -77,9 +77,7 @@ void print_result(const TuneResult& result, Objective objective) {
     if (failures > most_failures_shown) {
         print_line(format("{} more failed; --csv lists them all", failures - most_failures_shown));
     }
-    if (!result.saved_in.empty()) {
-        print_line("saved in " + printable(result.saved_in));
-    }
+    print_line(result.saved_in.empty() ? "not saved" : "saved in " + printable(result.saved_in));
 }
 
 Exit run(Engine& engine, const Arguments& arguments) {
@@ -125,7 +123,7 @@ Command tune_command() {
          {"html", "FILE", "Write a heat map there"},
          json_flag()}};
     FlagGroup held = launch_flags();
-    held.title = "Launch settings (one that is given is not varied)";
+    held.title = "Launch settings (one that is given is not varied, and the result is not saved)";
     std::erase_if(held.flags, [](const Flag& flag) { return flag.name == "untuned"; });
     return {
         "tune",

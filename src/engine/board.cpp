@@ -66,6 +66,8 @@ void Board::finish(std::size_t seat, std::vector<Hit> hits) {
     const auto& [lease, taken] = mine.leases.front();
     mine.activity.latency +=
         (seconds_since(taken) - mine.activity.latency) / ++mine.finished_batches;
+    mine.lowest_finished =
+        std::min(mine.lowest_finished.value_or(lease.range.first), lease.range.first);
     mine.report.searched += lease.range.count;
     mine.report.hits += hits.size();
     mine.report.seconds = seconds_since(mine.first_batch.value_or(Clock::now()));
@@ -95,6 +97,15 @@ void Board::give_back(std::size_t seat, u64 false_hits) {
     mine.leases.pop_front();
     work_changed_.notify_all();
     news_.notify_all();
+}
+
+void Board::doubt(std::size_t seat) {
+    const std::scoped_lock lock(mutex_);
+    const auto first = std::exchange(seats_[seat].lowest_finished, std::nullopt);
+    if (first && is_open(seats_[seat]) && !source_->done() && !source_->reopen(*first)) {
+        notices_.push_back(format("{} may have missed hits from index {} to here; run those again",
+                                  seats_[seat].report.id, *first));
+    }
 }
 
 void Board::preparing(std::size_t seat) {

@@ -32,6 +32,8 @@ public:
     std::optional<Lease> take(std::size_t seat, const Request& request, bool block);
     void finish(std::size_t seat, std::vector<Hit> hits);
     void give_back(std::size_t seat, u64 false_hits);
+    /// All that the seat has finished was done with a dataset that may have been damaged.
+    void doubt(std::size_t seat);
     /// Until the seat's next take().
     void preparing(std::size_t seat);
     /// Returns whether the build is still wanted.
@@ -81,6 +83,7 @@ private:
         Activity activity;
         std::deque<std::pair<Lease, Clock::time_point>> leases;
         double finished_batches = 0;
+        std::optional<u64> lowest_finished; // Since it was last in doubt.
         double silent_seconds = 0;
         std::optional<Clock::time_point> first_batch;
     };

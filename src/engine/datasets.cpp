@@ -13,6 +13,7 @@ namespace {
 /// Below this, asking what is free costs more than it tells.
 constexpr u64 surely_fits = u64{1} << 20U;
 constexpr double slice_seconds = 0.02;
+constexpr u64 most_gpu_slices = 256;
 constexpr u64 spread_samples = 32;
 
 /// Runs the recipe in slices, two at a time, so that a search beside it keeps its turn.
@@ -22,7 +23,10 @@ void run_recipe(Device& device, const Recipe& recipe, const Buffers& buffers, u6
     tuning.block_size = std::min(128U, device.info().max_block_size);
     tuning.grid_size = device.info().is_gpu ? max_grid_size : 0;
     const auto program = device.load(recipe.kernel, tuning, buffers);
-    const Pacer::Limits limits{.wave = program->shape().resident_threads, .seconds = slice_seconds};
+    // Beside a search, a slice's time is mostly waiting, which would pace it down to nothing.
+    const u64 least = device.info().is_gpu ? elements / most_gpu_slices : 0;
+    const Pacer::Limits limits{.wave = std::max(program->shape().resident_threads, least),
+                               .seconds = slice_seconds};
 
     Pacer pacer;
     std::deque<std::pair<Range, std::unique_ptr<Flight>>> flights;

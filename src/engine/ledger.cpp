@@ -44,6 +44,23 @@ void Ledger::finish(const Lease& lease, std::vector<Hit> hits) {
     settle();
 }
 
+bool Ledger::reopen(u64 first) {
+    if (goal_ == Goal::all) {
+        return false;
+    }
+    RangeSet finished;
+    finished.add(Range::between(first, needed_.end()));
+    for (const Range range : unfinished_.ranges()) {
+        finished.remove(range);
+    }
+    for (const Range range : finished.ranges()) {
+        untaken_.add(range);
+        unfinished_.add(range);
+        searched_ -= range.count;
+    }
+    return true;
+}
+
 void Ledger::record(Hit hit) {
     if (!needed_.contains(hit.index)) {
         return;

@@ -25,6 +25,8 @@ public:
     void take(const Lease& lease) override;
     void finish(const Lease& lease, std::vector<Hit> hits) override;
     void give_back(const Lease& lease) override;
+    /// Not for Goal::all, whose hits have gone out in order.
+    bool reopen(u64 first) override;
     [[nodiscard]] bool done() const override { return !unfinished_.front(); }
     [[nodiscard]] bool has_news() const override { return !final_.empty(); }
 

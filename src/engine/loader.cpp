@@ -10,10 +10,14 @@ namespace {
 
 constexpr std::size_t most_proofs_kept = 256;
 
-u64 proof_key(const Kernel& kernel, const Tuning& tuning) {
-    return fingerprint(format("{} {} {} {} {} {}", kernel.source,
-                              std::bit_cast<std::uintptr_t>(kernel.cpu.search), kernel.span,
-                              tuning.block_size, tuning.grid_size, tuning.register_cap));
+/// A dataset that the device built is part of what a proof vouches for.
+u64 proof_key(const Plan& plan, const Tuning& tuning) {
+    const Kernel& kernel = plan.kernel;
+    const bool has_built = !plan.datasets.empty() && plan.datasets.front().recipe;
+    return fingerprint(format("{} {} {} {} {} {} {}", has_built ? plan.datasets.front().id : "",
+                              kernel.source, std::bit_cast<std::uintptr_t>(kernel.cpu.search),
+                              kernel.span, tuning.block_size, tuning.grid_size,
+                              tuning.register_cap));
 }
 
 } // namespace
@@ -59,13 +63,14 @@ void Loader::discard_datasets(Proved outgoing) {
     outgoing = {};
     carried_over_.clear();
     abandon_look_ahead();
+    proofs_.clear();
 }
 
 Proved Loader::prepare(const Assignment& next, const BuildWatcher& watch) {
     const auto& [job, tuning, plan] = next;
     Proved proved{device_->load(plan.kernel, tuning, datasets_.get(plan.datasets, watch))};
     proved.proof_size = proof_size(plan, proved.program->shape());
-    const u64 key = proof_key(plan.kernel, tuning);
+    const u64 key = proof_key(plan, tuning);
     if (const std::scoped_lock lock(proofs_mutex_); proofs_[key] >= proved.proof_size) {
         proved.proof_size = proofs_[key];
         return proved;

@@ -41,7 +41,7 @@ public:
     /// Nothing means that no job is expected. Returns false, and does nothing, while still busy.
     bool look_ahead(std::optional<Assignment> later);
 
-    /// Lets go of every dataset, so that the next load() makes them afresh.
+    /// Lets go of every dataset and proof, so that the next load() makes them afresh.
     void discard_datasets(Proved outgoing);
 
 private:

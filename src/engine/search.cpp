@@ -23,11 +23,17 @@ public:
             while (wanted && time_left() > 0 &&
                    !loop_.with_source([&] { return ledger_.done(); })) {
                 wanted = loop_.wait(time_left());
-                deliver(&Ledger::take_final_hits);
+                hand_over(loop_.with_source([&] { return ledger_.take_final_hits(); }));
                 report_progress();
             }
         } catch (const DeviceError& error) {
-            throw DeviceError(error.what() + salvage());
+            Result so_far = conclude(false);
+            const u64 untested = so_far.resume_from.value_or(0);
+            const std::string progress =
+                untested > search_->range.first
+                    ? format(" (every index before {} was tested)", untested)
+                    : "";
+            throw SearchError(error.what() + progress, std::move(so_far));
         }
         loop_.drain();
         return conclude(wanted);
@@ -36,10 +42,6 @@ public:
 private:
     [[nodiscard]] double time_left() const {
         return options_->time_limit.value_or(HUGE_VAL) - seconds_since(search_->started);
-    }
-
-    void deliver(std::vector<Hit> (Ledger::*take)()) {
-        hand_over(loop_.with_source([&] { return (ledger_.*take)(); }));
     }
 
     void hand_over(std::vector<Hit> hits) {
@@ -74,16 +76,6 @@ private:
         options_->on_progress(progress);
     }
 
-    /// Passes on what was found before the last device failed, and says how far the search got.
-    std::string salvage() {
-        deliver(&Ledger::take_final_hits);
-        deliver(&Ledger::take_unsettled_hits);
-        const auto untested = loop_.with_source([&] { return ledger_.lowest_untested(); });
-        return untested && *untested > search_->range.first
-                   ? format(" (every index before {} was tested)", *untested)
-                   : "";
-    }
-
     Result conclude(bool wanted) {
         Board::Tally tally = loop_.tally();
         result_.seconds = tally.seconds;
@@ -94,9 +86,14 @@ private:
             result_.searched = ledger_.searched();
             result_.resume_from = ledger_.lowest_untested();
             std::vector<Hit> hits = ledger_.take_final_hits();
-            std::ranges::move(ledger_.take_unsettled_hits(), std::back_inserter(hits));
+            // A list must have no gap, and a search that goes on from here will find these again.
+            if (search_->goal != Goal::all) {
+                std::ranges::move(ledger_.take_unsettled_hits(), std::back_inserter(hits));
+            }
             return hits;
         }));
+        result_.resume_count =
+            result_.resume_from ? search_->range.end() - *result_.resume_from : 0;
         if (!result_.resume_from) {
             result_.status = hits_ > 0 ? Status::found : Status::exhausted;
         } else if (search_->goal == Goal::best && wanted && hits_ > 0) {
@@ -130,7 +127,11 @@ Result run_search(const Runners& runners, const Search& search, const SearchOpti
     if (JobPtr job = search.job->for_short_search(indices)) {
         fitted.job = std::move(job);
     }
-    return Supervisor(runners, fitted, options).run();
+    SearchOptions prompt = options; // Work in flight must not carry a search far past its limit.
+    prompt.launch.max_latency =
+        std::min(options.launch.max_latency,
+                 std::max(LaunchOptions{}.max_latency, options.time_limit.value_or(HUGE_VAL) / 10));
+    return Supervisor(runners, fitted, prompt).run();
 }
 
 double expected_indices(const Search& search) {

@@ -13,7 +13,7 @@ struct Search {
     Clock::time_point started = Clock::now(); ///< The time limit counts from here.
 };
 
-/// Throws DeviceError, saying how far the search got, when every device has failed.
+/// Throws SearchError when every device has failed.
 Result run_search(const Runners& runners, const Search& search, const SearchOptions& options);
 
 /// How many indices the search should test before it ends, if it has no time limit.

@@ -37,6 +37,9 @@ public:
     virtual void finish(const Lease& lease, std::vector<Hit> hits) = 0;
     virtual void give_back(const Lease& lease) = 0;
 
+    /// What was finished from `first` on may have missed hits. Returns whether that is dealt with.
+    virtual bool reopen(u64 /*first*/) { return true; }
+
     [[nodiscard]] virtual bool done() const { return false; }
     /// Whether the source's owner should be woken to collect something.
     [[nodiscard]] virtual bool has_news() const { return false; }

@@ -21,7 +21,8 @@ bool Worker::serve(Board& board, std::size_t seat, const LaunchOptions& options)
     board_ = &board;
     seat_ = seat;
     options_ = options;
-    steering_.begin(options, board.appetite().may_tune);
+    steering_.begin(options, board.appetite().may_tune,
+                    [&](const std::string& warning) { board.notify(warning); });
     current_.job = nullptr;
     try {
         run();
@@ -41,9 +42,7 @@ bool Worker::serve(Board& board, std::size_t seat, const LaunchOptions& options)
 void Worker::run() {
     while (true) {
         if (flights_.empty() && steering_.wants_change()) {
-            if (const auto warning = steering_.change()) {
-                board_->notify(*warning);
-            }
+            steering_.change();
             current_.job = nullptr;
         }
         if (advance()) {
@@ -177,6 +176,11 @@ void Worker::land() {
 /// A device that got one index wrong may have missed another, so nothing in flight counts. Its
 /// memory may be at fault, in a place that no sample would show, so its datasets are made again.
 void Worker::distrust(u64 false_hits) {
+    if (std::ranges::any_of(current_.plan.datasets,
+                            [](const Dataset& data) { return !!data.recipe; })) {
+        board_->doubt(seat_);
+    }
+    steering_.refute_trial("it reported a false hit");
     board_->give_back(seat_, false_hits);
     for (; !flights_.empty(); flights_.pop_front()) {
         flights_.front().flight->wait();

@@ -1,5 +1,6 @@
 #include "tune/steering.hpp"
 
+#include "core/text.hpp"
 #include "tune/choice.hpp"
 
 #include <utility>
@@ -14,7 +15,8 @@ constexpr double least_gain = 0.01;
 
 } // namespace
 
-void Steering::begin(const LaunchOptions& options, bool may_tune) {
+void Steering::begin(const LaunchOptions& options, bool may_tune, Warn warn) {
+    warn_ = std::move(warn);
     options_ = options;
     may_tune_ = may_tune && options.use_tuning && !options.intensity && !has_overrides(options);
     space_ = {};
@@ -28,13 +30,12 @@ Tuning Steering::choose(const TuningSpace& space) {
         tuner_.reset();
         sum_ = {};
         batches_ = 0;
-        distrusts_stored_ = false;
-        is_settled_ = !may_tune_ || stored();
+        read_stored();
     }
     if (const auto candidate = trial()) {
         return candidate->tuning;
     }
-    const Tuning base = options_.base.value_or(stored().value_or(default_tuning(space, device_)));
+    const Tuning base = options_.base.value_or(stored_.value_or(default_tuning(space, device_)));
     return with_overrides(base, options_, space, device_);
 }
 
@@ -52,7 +53,7 @@ bool Steering::wants_change() const {
                   : sum_.seconds >= seconds_before_tuning;
 }
 
-std::optional<std::string> Steering::change() {
+void Steering::change() {
     const Batch sum = std::exchange(sum_, {});
     const double batches = std::exchange(batches_, 0);
     if (!tuner_) {
@@ -64,42 +65,62 @@ std::optional<std::string> Steering::change() {
             tuner_.emplace(std::move(axes), Tuner::Aim{.max_latency = options_.max_latency,
                                                        .least_gain = least_gain});
         }
-        return std::nullopt;
+        return;
     }
     if (trial()) {
         tuner_->record({sum.indices / sum.seconds, sum.latency / batches, std::nullopt, ""});
     }
     if (trial()) {
-        return std::nullopt;
+        return;
     }
     const Trial best = tuner_->best();
     tuner_.reset();
     is_settled_ = true;
-    distrusts_stored_ = false;
-    return best.measurement.failure.empty() ? store_->save(device_, space_, best.tuning)
-                                            : std::nullopt;
+    if (best.measurement.failure.empty()) {
+        stored_ = best.tuning;
+        if (const auto warning = store_->save(device_, space_, best.tuning)) {
+            warn_(*warning);
+        }
+    }
 }
 
-bool Steering::try_another(const std::string& failure) {
-    if (tuner_ && trial()) {
-        tuner_->record({0, 0, std::nullopt, failure});
-        return true;
-    }
-    if (options_.base || !stored()) {
+bool Steering::refute_trial(const std::string& failure) {
+    if (!tuner_ || !trial()) {
         return false;
     }
-    distrusts_stored_ = true;
+    tuner_->record({0, 0, std::nullopt, failure});
+    sum_ = {};
+    batches_ = 0;
     return true;
 }
 
-std::optional<Tuning> Steering::stored() const {
-    const auto found =
-        options_.use_tuning && !distrusts_stored_ ? store_->find(device_, space_) : std::nullopt;
-    try {
-        return found ? std::optional(with_overrides(*found, {}, space_, device_)) : std::nullopt;
-    } catch (const InputError&) {
-        return std::nullopt;
+bool Steering::try_another(const std::string& failure) {
+    if (refute_trial(failure)) {
+        return true;
     }
+    if (!stored_) {
+        return false;
+    }
+    discard_stored(failure);
+    return true;
+}
+
+void Steering::read_stored() {
+    stored_ = options_.use_tuning && !options_.base ? store_->find(device_, space_) : std::nullopt;
+    is_settled_ = !may_tune_ || stored_;
+    try {
+        if (stored_) {
+            static_cast<void>(with_overrides(*stored_, {}, space_, device_));
+        }
+    } catch (const InputError& error) {
+        discard_stored(error.what());
+    }
+}
+
+void Steering::discard_stored(const std::string& why) {
+    warn_(format("the stored tuning for {} on {} is set aside: {}", space_.name, device_.id, why));
+    stored_.reset();
+    is_settled_ = !may_tune_;
 }
 
 std::optional<Trial> Steering::trial() const { return tuner_ ? tuner_->next() : std::nullopt; }

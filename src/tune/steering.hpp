@@ -19,8 +19,9 @@ public:
     Steering(DeviceInfo device, std::shared_ptr<TuningStore> store)
         : device_(std::move(device)), store_(std::move(store)) {}
 
+    using Warn = std::function<void(const std::string&)>;
     /// Starts a search.
-    void begin(const LaunchOptions& options, bool may_tune);
+    void begin(const LaunchOptions& options, bool may_tune, Warn warn);
 
     /// Throws InputError for an override that the device cannot take.
     Tuning choose(const TuningSpace& space);
@@ -35,24 +36,28 @@ public:
 
     /// If so, let the device drain, call change(), and choose again.
     [[nodiscard]] bool wants_change() const;
-    /// Returns a warning if a result could not be stored.
-    std::optional<std::string> change();
+    void change();
+
+    /// If the settings in use are on trial, they fail it. Returns whether they were.
+    bool refute_trial(const std::string& failure);
 
     /// The settings just chosen did not load, or failed their proof. Returns whether choosing
     /// again will give others.
     bool try_another(const std::string& failure);
 
 private:
-    [[nodiscard]] std::optional<Tuning> stored() const;
+    void read_stored();
+    void discard_stored(const std::string& why);
     [[nodiscard]] std::optional<Trial> trial() const;
 
     DeviceInfo device_;
     std::shared_ptr<TuningStore> store_;
     LaunchOptions options_;
     bool may_tune_ = false;
+    Warn warn_;
 
     TuningSpace space_;
-    bool distrusts_stored_ = false;
+    std::optional<Tuning> stored_;
     bool is_settled_ = false; // Whether this search has nothing left to tune.
     std::optional<Tuner> tuner_;
     Batch sum_;

@@ -141,7 +141,17 @@ void Tuner::plan_finals() {
 
 Trial Tuner::best() const {
     Trial winner = untuned();
-    double bar = score(winner) * (1 + aim_.least_gain);
+    // A card at its power cap swings by several percent, and a gain must stand out from that.
+    double least = score(winner);
+    double most = least;
+    for (const Trial& trial : trials_) {
+        if (trial.is_final && trial.tuning == untuned_ && score(trial) > 0) {
+            least = std::min(least, score(trial));
+            most = std::max(most, score(trial));
+        }
+    }
+    const double noise = score(winner) > 0 ? (most - least) / 2 : 0;
+    double bar = score(winner) + std::max(score(winner) * aim_.least_gain, noise);
     for (const Tuning& finalist : finalists_) {
         if (const Trial verdict = verdict_on(finalist); score(verdict) > bar) {
             winner = verdict;

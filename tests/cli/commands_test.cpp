@@ -64,6 +64,24 @@ TEST(Commands, ShardsTogetherGiveTheWhole) {
     EXPECT_EQ(shell("for i in 0 1 2; do " + search + " --shard $i/3; done").out, whole);
 }
 
+TEST(Commands, AnEmptyValueIsEmpty) {
+    const std::string rest = " --all --zero-bits 6 --count 500";
+    EXPECT_EQ(shell("sluice solve --suffix=" + rest).out, shell("sluice solve" + rest).out);
+    EXPECT_EQ(shell("sluice solve --prefix --suffix=" + rest).out,
+              shell("sluice solve --prefix=--suffix=" + rest).out);
+}
+
+TEST(Commands, AStoppedShardSaysWhatIsLeftOfIt) {
+    const std::string search =
+        "solve --zero-bits 99 --count 2^50 --shard 1/4 --time-limit 0.05 -d cpu";
+    const json result = json_of(search, 1);
+    EXPECT_EQ(std::stoull(result["resume_from"].get<std::string>()) +
+                  std::stoull(result["resume_count"].get<std::string>()),
+              u64{1} << 49U);
+    EXPECT_THAT(shell("sluice " + search).err,
+                testing::ContainsRegex("--count [0-9]+ and no --shard"));
+}
+
 TEST(Commands, BadInputIsExitTwoAndNamesTheFlag) {
     const std::vector<std::pair<std::string, std::string>> cases{
         {"solve", "--zero-bits: a rule is required"},
@@ -82,6 +100,7 @@ TEST(Commands, BadInputIsExitTwoAndNamesTheFlag) {
         {"solve --best --shard 3/3", "--shard: part 3 of 3 does not exist"},
         {"solve --best --time-limit 0", "--time-limit: '0' is not a number above zero"},
         {"solve --best --threads 0", "--threads: 0 is not between"},
+        {"solve --best --max-latency 900 --device-timeout 1", "--device-timeout: must be at least"},
         {"solve --best -d tpu", "--device: 'tpu' is not"},
         {"solve --best -d cpu --variant turbo", "--variant: cpu has no 'turbo'"},
         {"solve --best --block-size 2048", "--block-size: 2048 is not between 1 and 1024"},
@@ -169,9 +188,13 @@ TEST(Commands, TuneWritesItsReportsAndLaterRunsUseItsChoice) {
                 HasSubstr("\nsha256d,cpu,final,portable,0,0,0,0,3,"));
     EXPECT_THAT(shell(in_folder + "cat t.html").out,
                 testing::AllOf(HasSubstr("class=\"best\""), Not(HasSubstr("http"))));
+    EXPECT_THAT(tuned.out, HasSubstr("not saved"));
+
+    const json best =
+        json_of("tune -d cpu --max-latency 5000 --seconds 0.01")["results"][0]["best"];
     const json explained = json_of("explain -a sha256d -d cpu")["results"][0];
     EXPECT_EQ(explained["tuned"], true);
-    EXPECT_EQ(explained["tuning"]["variant"], "portable");
+    EXPECT_EQ(explained["tuning"], best["tuning"]);
 }
 
 TEST(Commands, ADamagedTuningFileCostsAWarning) {

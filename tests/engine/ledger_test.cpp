@@ -49,6 +49,18 @@ TEST(Ledger, TheAnswerDoesNotDependOnOrderOrCuts) {
     }
 }
 
+TEST(Ledger, WorkThatIsInDoubtIsDoneAgainButNotWorkInFlight) {
+    Ledger ledger(listed_job({}), {0, 100}, Goal::lowest);
+    ledger.take({nullptr, {0, 60}});
+    ledger.finish({nullptr, {0, 20}}, {});
+    ledger.finish({nullptr, {40, 20}}, {});
+    EXPECT_TRUE(ledger.reopen(10));
+    EXPECT_EQ(ledger.searched(), 10U);
+    EXPECT_EQ(ledger.next().value_or(Lease{}).range, (Range{10, 10}));
+    ledger.take({nullptr, {10, 10}});
+    EXPECT_EQ(ledger.next().value_or(Lease{}).range, (Range{40, 60}));
+}
+
 TEST(Ledger, WorkPausesWhileTooManyHitsWait) {
     Ledger ledger(listed_job({}), {0, 1'000'000}, Goal::all);
     std::vector<Hit> hits(Ledger::most_waiting_hits + 1);

@@ -170,6 +170,28 @@ TEST(Loop, WhenTheLastDeviceFailsItSaysHowFarItGot) {
     EXPECT_THAT(delivered, ElementsAre(5, 6));
 }
 
+TEST(Loop, AListThatIsCutShortHasNoGap) {
+    std::latch slow_has_the_start(1);
+    const auto released = std::make_shared<std::latch>(1);
+    std::atomic<bool> passed_the_gap = false;
+    const Script slow = on_work([&slow_has_the_start, released](const Batch& batch, Findings&) {
+        if (batch.serial == 0) {
+            slow_has_the_start.count_down();
+            released->wait();
+        }
+    });
+    SearchOptions options = small_batches();
+    options.should_stop = [&] { return passed_the_gap.load(); };
+    Script fast = on_work(
+        [&](const Batch& batch, Findings&) { passed_the_gap = batch.range.first > 80'000; });
+    fast.on_load = waiting_for(slow_has_the_start).on_load;
+    const Runners runners = scripted_runners({slow, fast});
+    const Result result = run_search(runners, {listed_job(answers()), range, Goal::all}, options);
+    released->count_down();
+    EXPECT_THAT(result.hits, IsEmpty());
+    EXPECT_EQ(result.resume_from, range.first);
+}
+
 TEST(Loop, AFullResultBufferLosesNoHit) {
     unsigned overflows = 0;
     Script script = on_work([&](const Batch&, Findings& findings) {

@@ -13,14 +13,17 @@ class Steer : public testing::Test {
 protected:
     /// Blocks of 128 are 5% faster than the rest, and blocks of 512 fail their proof.
     void search_for(double seconds, const LaunchOptions& options = {}, double hits = 0) {
-        steering.begin(options, true);
+        steering.begin(options, true, [&](const std::string& text) { warnings.push_back(text); });
         for (int batch = 0; batch < seconds / 0.02;) {
             if (steering.wants_change()) {
-                static_cast<void>(steering.change());
+                steering.change();
             }
             last = steering.choose(space);
             if (last.block_size == 512) {
                 ASSERT_TRUE(steering.try_another("it failed its proof"));
+                continue;
+            }
+            if (last.block_size == lying_block && steering.refute_trial("a false hit")) {
                 continue;
             }
             used.insert(last);
@@ -33,7 +36,9 @@ protected:
     TuningSpace space{.name = "toy", .variants = {"first", "second"}, .register_caps = {0, 64}};
     std::shared_ptr<TuningStore> store = std::make_shared<TuningStore>(std::nullopt);
     Steering steering{card, store};
+    unsigned lying_block = 0;
     std::set<Tuning> used;
+    std::vector<std::string> warnings;
     Tuning last;
 };
 
@@ -54,6 +59,12 @@ TEST_F(Steer, ALongSearchTunesItselfOnceAndCompilesNothing) {
     used.clear();
     search_for(15);
     EXPECT_THAT(used, ElementsAre(last));
+}
+
+TEST_F(Steer, TheFastestIsNotChosenIfItReportsAFalseHit) {
+    lying_block = 128;
+    search_for(15);
+    EXPECT_EQ(store->find(card, space).value_or(Tuning{}).block_size, 256U);
 }
 
 TEST_F(Steer, NothingIsTunedAgainstTheUsersWishOrAmongManyHits) {
@@ -84,7 +95,10 @@ TEST_F(Steer, StoredSettingsThatCannotRunGiveWayToTheDefaults) {
         static_cast<void>(store->save(card, space, bad));
         search_for(1);
         EXPECT_EQ(last, (Tuning{"first", 256, 0, 0, 2, 0}));
+        EXPECT_THAT(std::exchange(warnings, {}), ElementsAre(HasSubstr("is set aside")));
     }
+    search_for(15);
+    EXPECT_EQ(store->find(card, space).value_or(Tuning{}).block_size, 128U);
 }
 
 TEST_F(Steer, ASearchSurvivesStoredSettingsThatMissHits) {
@@ -103,7 +117,7 @@ TEST_F(Steer, AnImpossibleOverrideNamesItsLimit) {
     space.block_multiple = 32;
     LaunchOptions options;
     options.block_size = 48;
-    steering.begin(options, true);
+    steering.begin(options, true, {});
     EXPECT_THAT(error_of([&] { return steering.choose(space); }), HasSubstr("groups of 32"));
 }
 

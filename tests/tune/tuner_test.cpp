@@ -72,6 +72,15 @@ TEST(Tuner, ACardThatWarmsUpFavoursNobody) {
     EXPECT_EQ(tuner.best().tuning, tuner.untuned().tuning);
 }
 
+TEST(Tuner, AGainMustStandOutFromTheSwings) {
+    int trials = 0;
+    const Tuner tuner = run(recorded_axes(), {}, [&](const Trial& trial, Measurement& measured) {
+        const bool is_default = trial.tuning == Tuning{"imad", 256, 0, 0, 2, 0};
+        measured.rate = is_default ? 950 + (25 * (trials++ % 5)) : 1020;
+    });
+    EXPECT_EQ(tuner.best().tuning, tuner.untuned().tuning);
+}
+
 TEST(Tuner, WhatFailsOnceIsListedAndNeverChosen) {
     const Tuner tuner = run(recorded_axes(), {}, [](const Trial& trial, Measurement& measured) {
         if (trial.tuning.variant == "imad") {

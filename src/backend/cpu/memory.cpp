@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 
 namespace sluice::cpu {
@@ -13,7 +14,7 @@ constexpr u64 huge_page = u64{2} << 20U;
 constexpr u64 unlimited = std::numeric_limits<u64>::max();
 
 /// The number after the word `label` in a file, or with no label, at its start.
-std::optional<u64> number_in(const char* path, std::string_view label = "") {
+std::optional<u64> number_in(const std::filesystem::path& path, std::string_view label = "") {
     std::ifstream file(path);
     for (std::string word; word != label && file >> word;) {
     }
@@ -21,18 +22,43 @@ std::optional<u64> number_in(const char* path, std::string_view label = "") {
     return file >> number ? std::optional(number) : std::nullopt;
 }
 
+u64 room_under(std::optional<u64> limit, std::optional<u64> used) {
+    return limit ? *limit - std::min(*limit, used.value_or(0)) : unlimited;
+}
+
+/// Under the limits of the process's control group and those above it, in either version.
+u64 room_in_control_groups() {
+    u64 room = unlimited;
+    std::ifstream groups("/proc/self/cgroup");
+    for (std::string line; std::getline(groups, line);) {
+        const bool is_unified = line.starts_with("0::");
+        if (!is_unified && line.find(":memory:") == std::string::npos) {
+            continue;
+        }
+        std::filesystem::path group = is_unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
+        for (const auto& step : std::filesystem::path(line.substr(line.find(":/") + 1))) {
+            group /= step.relative_path();
+            room = std::min(
+                room,
+                room_under(number_in(group / (is_unified ? "memory.max" : "memory.limit_in_bytes")),
+                           number_in(group / "memory.stat", is_unified ? "anon" : "total_rss")));
+        }
+    }
+    return room;
+}
+
 } // namespace
 
 u64 available_memory() {
-    const auto kibibytes = number_in("/proc/meminfo", "MemAvailable:");
-    u64 available = kibibytes ? *kibibytes * 1024 : unlimited;
-    if (const auto limit = number_in("/sys/fs/cgroup/memory.max")) {
-        const u64 used = number_in("/sys/fs/cgroup/memory.stat", "anon").value_or(0);
-        available = std::min(available, *limit - std::min(*limit, used));
-    }
-    rlimit address_space{};
-    return getrlimit(RLIMIT_AS, &address_space) == 0 ? std::min(available, address_space.rlim_cur)
-                                                     : available;
+    const auto bytes_in = [](const char* path, std::string_view label) {
+        const auto kibibytes = number_in(path, label);
+        return kibibytes ? std::optional(*kibibytes * 1024) : std::nullopt;
+    };
+    rlimit address_space{unlimited, unlimited};
+    getrlimit(RLIMIT_AS, &address_space);
+    return std::min({bytes_in("/proc/meminfo", "MemAvailable:").value_or(unlimited),
+                     room_in_control_groups(),
+                     room_under(address_space.rlim_cur, bytes_in("/proc/self/status", "VmSize:"))});
 }
 
 HostBuffer::HostBuffer(u64 bytes) : memory_(nullptr, std::free) {

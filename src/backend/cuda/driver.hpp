@@ -28,6 +28,7 @@ using Address = u64;
     X(function_registers, CU_FUNC_ATTRIBUTE_NUM_REGS, 4)                                           \
     X(function_max_dynamic_shared, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)             \
     X(context_blocking_sync, CU_CTX_SCHED_BLOCKING_SYNC, 4)                                        \
+    X(limit_stack_size, CU_LIMIT_STACK_SIZE, 0)                                                    \
     X(stream_non_blocking, CU_STREAM_NON_BLOCKING, 1)                                              \
     X(event_blocking_sync, CU_EVENT_BLOCKING_SYNC, 1)                                              \
     X(event_disable_timing, CU_EVENT_DISABLE_TIMING, 2)
@@ -45,6 +46,7 @@ using Address = u64;
     X(context_create, cuCtxCreate_v2, (Handle*, unsigned, int))                                    \
     X(context_destroy, cuCtxDestroy_v2, (Handle))                                                  \
     X(context_use, cuCtxSetCurrent, (Handle))                                                      \
+    X(set_limit, cuCtxSetLimit, (int, std::size_t))                                                \
     X(module_load, cuModuleLoadData, (Handle*, const void*))                                       \
     X(module_unload, cuModuleUnload, (Handle))                                                     \
     X(module_function, cuModuleGetFunction, (Handle*, Handle, const char*))                        \

@@ -14,6 +14,9 @@ class Context {
 public:
     explicit Context(int device) {
         check(driver().context_create(&handle_, context_blocking_sync, device), "open the GPU");
+        // The default keeps 1 KiB for every thread that the card can hold. A launch that needs a
+        // stack raises this by itself.
+        driver().set_limit(limit_stack_size, 0);
     }
     Context(const Context&) = delete;
     Context& operator=(const Context&) = delete;
