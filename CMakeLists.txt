@@ -21,8 +21,14 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conver
 find_package(Threads REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_path(CLI11_INCLUDE_DIR CLI/App.hpp REQUIRED)
+find_path(BOOST_INCLUDE_DIR boost/beast/http.hpp REQUIRED)
+find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 find_path(FMT_INCLUDE_DIR fmt/core.h REQUIRED)
 find_path(OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
+
+# A plain Debian has no libssl, so it is linked in unless a packager says otherwise.
+option(OPENSSL_USE_STATIC_LIBS "Link OpenSSL statically" ON)
+find_package(OpenSSL 3 REQUIRED)
 
 add_subdirectory(src)
 

@@ -3,7 +3,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/CpuKernels.cmake)
 # Files are found by where they lie and how they are named; docs/architecture.md has the rules.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$|/cpu_[^/]*$")
-file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS *.h *.cuh *.cl)
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS *.h *.cuh *.cl *.html)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 
 set(embed_script ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake)
@@ -31,10 +31,11 @@ add_library(sluice_internal INTERFACE)
 target_include_directories(sluice_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(sluice_internal SYSTEM INTERFACE ${FMT_INCLUDE_DIR} ${OPENCL_INCLUDE_DIR})
 target_link_libraries(sluice PRIVATE sluice_internal Threads::Threads ${CMAKE_DL_LIBS}
-                                     nlohmann_json::nlohmann_json)
+                                     nlohmann_json::nlohmann_json OpenSSL::SSL)
+target_include_directories(sluice SYSTEM PRIVATE ${BOOST_INCLUDE_DIR})
 sluice_add_cpu_kernels(sluice)
 
 add_executable(sluice_program ${cli_sources})
 set_target_properties(sluice_program PROPERTIES OUTPUT_NAME sluice)
-target_include_directories(sluice_program SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})
+target_include_directories(sluice_program SYSTEM PRIVATE ${CLI11_INCLUDE_DIR} ${TOML_INCLUDE_DIR})
 target_link_libraries(sluice_program PRIVATE sluice sluice_internal nlohmann_json::nlohmann_json)

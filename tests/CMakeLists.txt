@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 include(GoogleTest)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
@@ -18,3 +17,8 @@ if(CUDA_INCLUDE_DIR)
 endif()
 
 gtest_discover_tests(sluice_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+
+# The miner's tests are in Python, whose packages judge its shares. scripts/test installs them.
+add_test(NAME mining COMMAND ${PROJECT_SOURCE_DIR}/build/venv/bin/pytest -q -rs -p no:cacheprovider
+                             ${CMAKE_CURRENT_SOURCE_DIR}/mining)
+set_tests_properties(mining PROPERTIES ENVIRONMENT SLUICE=$<TARGET_FILE:sluice_program> COST 1000)

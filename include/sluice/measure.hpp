@@ -11,7 +11,8 @@ struct Workload {
     /// Setting either of these asks for a puzzle, with its nonce in that form or at that byte.
     std::optional<std::string> nonce;
     std::optional<unsigned> nonce_offset;
-    Chain chain{}; ///< The block defaults to 0.
+    bool version_rolling = false; ///< For sha256d headers.
+    Chain chain{};                ///< The block defaults to 0.
     /// Sets the target: about one index in 2^zero_bits passes. Default: some dozens a second.
     std::optional<unsigned> zero_bits;
 };

@@ -55,6 +55,9 @@ struct BlockHeader {
     Bytes header;
     std::optional<Digest> target; ///< Default: the header's own, if it has one.
     Chain chain{};
+    /// For sha256d: bits of the version that may be varied too. The lowest five are, and an index
+    /// is then the nonce followed by those.
+    std::uint32_t version_mask = 0;
 };
 
 /// An index that the reference has confirmed.

@@ -3,6 +3,7 @@
 
 #include "sluice/explain.hpp"
 #include "sluice/measure.hpp"
+#include "sluice/mining.hpp"
 #include "sluice/search.hpp"
 #include "sluice/tuning.hpp"
 
@@ -28,6 +29,10 @@ public:
 
     Result solve(const Puzzle& puzzle, const SearchOptions& options = {});
     Result scan(const BlockHeader& block, const SearchOptions& options = {});
+
+    /// Mines until it is stopped or its time is up. Throws NetworkError when no pool is left to
+    /// try.
+    MiningStatus mine(const MineOptions& options);
 
     /// One result for each device, then the total if there are several. When stopped early, it
     /// covers the trials that were finished, and is empty if there were none.

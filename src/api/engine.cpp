@@ -74,6 +74,9 @@ Result Engine::scan(const BlockHeader& block, const SearchOptions& options) {
     const Algorithm& algorithm =
         find_algorithm("algorithm", block.algorithm, algorithm_names(&Algorithm::block));
     require_chain_applies(algorithm, block.chain);
+    if (block.version_mask != 0 && !algorithm.rolls_versions) {
+        throw InputError("version-mask", format("does not apply to {}", algorithm.name));
+    }
     return search(*rig_, algorithm.block(block), goal_of(options), options);
 }
 

@@ -27,6 +27,10 @@ const Algorithm& algorithm_of(const Workload& workload) {
         throw InputError(workload.nonce ? "nonce" : "nonce-offset",
                          format("applies to puzzles, and {} has none", algorithm.name));
     }
+    if (workload.version_rolling &&
+        (!algorithm.rolls_versions || workload.nonce || workload.nonce_offset)) {
+        throw InputError("version-rolling", "applies to sha256d headers alone");
+    }
     if (workload.nonce_offset.value_or(0) > Puzzle::max_affix_bytes) {
         throw InputError("nonce-offset", format("must be at most {}", Puzzle::max_affix_bytes));
     }

@@ -8,18 +8,23 @@
 namespace sluice::cli {
 
 std::optional<std::string> Arguments::text(const std::string& name) const {
-    return has(name) ? std::optional(given_.at(name)) : std::nullopt;
+    return has(name) ? std::optional(given_.at(name).back()) : std::nullopt;
+}
+
+std::vector<std::string> Arguments::all(const std::string& name) const {
+    return has(name) ? given_.at(name) : std::vector<std::string>{};
 }
 
 std::string Arguments::required(const std::string& name) const {
     if (!has(name)) {
         throw InputError(name, "is required");
     }
-    return given_.at(name);
+    return given_.at(name).back();
 }
 
 std::optional<Count> Arguments::integer(const std::string& name, Count most) const {
-    return has(name) ? std::optional(parse_integer(name, given_.at(name), 0, most)) : std::nullopt;
+    return has(name) ? std::optional(parse_integer(name, given_.at(name).back(), 0, most))
+                     : std::nullopt;
 }
 
 std::optional<unsigned> Arguments::number(const std::string& name) const {
@@ -28,7 +33,7 @@ std::optional<unsigned> Arguments::number(const std::string& name) const {
 }
 
 std::optional<double> Arguments::positive(const std::string& name) const {
-    return has(name) ? std::optional(parse_positive(name, given_.at(name))) : std::nullopt;
+    return has(name) ? std::optional(parse_positive(name, given_.at(name).back())) : std::nullopt;
 }
 
 void Arguments::refuse(const std::vector<std::string>& names, const std::string& mode) const {

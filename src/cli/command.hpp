@@ -21,6 +21,7 @@ struct Flag {
     std::string value; ///< What the help calls its value; empty for a switch.
     std::string help;
     char letter = 0;
+    bool repeats = false;
 };
 
 struct FlagGroup {
@@ -31,10 +32,13 @@ struct FlagGroup {
 /// The flags that the user gave. Each reader throws InputError naming its flag.
 class Arguments {
 public:
-    explicit Arguments(std::map<std::string, std::string> given) : given_(std::move(given)) {}
+    using Values = std::map<std::string, std::vector<std::string>>;
+    explicit Arguments(Values given) : given_(std::move(given)) {}
 
     [[nodiscard]] bool has(const std::string& name) const { return given_.contains(name); }
     [[nodiscard]] std::optional<std::string> text(const std::string& name) const;
+    /// Each value of a flag that repeats.
+    [[nodiscard]] std::vector<std::string> all(const std::string& name) const;
     [[nodiscard]] std::string required(const std::string& name) const;
     [[nodiscard]] std::optional<Count> integer(const std::string& name, Count most) const;
     [[nodiscard]] std::optional<unsigned> number(const std::string& name) const;
@@ -47,7 +51,7 @@ public:
     [[nodiscard]] std::optional<std::string> one_of(const std::vector<std::string>& names) const;
 
 private:
-    std::map<std::string, std::string> given_;
+    Values given_;
 };
 
 struct Command {
@@ -60,6 +64,7 @@ struct Command {
 
 Command solve_command();
 Command scan_command();
+Command mine_command();
 Command bench_command();
 Command tune_command();
 Command explain_command();

@@ -1,6 +1,8 @@
 #include "cli/command_line.hpp"
 
+#include "cli/config.hpp"
 #include "cli/console.hpp"
+#include "core/parse.hpp"
 #include "core/text.hpp"
 
 #include <CLI/App.hpp>
@@ -26,6 +28,9 @@ void declare(CLI::App& app, const Command& command) {
             CLI::Option* option = flag.value.empty()
                                       ? parser->add_flag(names)->disable_flag_override()
                                       : parser->add_option(names)->type_name(flag.value);
+            if (flag.repeats) {
+                option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+            }
             option->description(flag.help)->group(group.title);
         }
     }
@@ -58,12 +63,15 @@ std::vector<std::string> words_of(const std::vector<Command>& commands, int argc
     return words;
 }
 
-Arguments arguments_of(const CLI::App& parser) {
-    std::map<std::string, std::string> given;
+Arguments arguments_of(const CLI::App& parser, const Command& command) {
+    Arguments::Values given;
     for (const CLI::Option* option : parser.get_options()) {
         if (option->count() > 0) {
-            given[option->get_lnames().front()] = option->results().back();
+            given[option->get_lnames().front()] = option->results();
         }
+    }
+    if (given.contains("config")) {
+        given.merge(read_config(given["config"].back(), command));
     }
     return Arguments(std::move(given));
 }
@@ -92,13 +100,24 @@ Exit dispatch(Engine& engine, const std::vector<Command>& commands, int argc, ch
     } catch (const CLI::Success&) {
         print(app.help());
         return Exit::done;
+    } catch (const CLI::ExtrasError&) {
+        // Only flags are named: a stray word may be a password.
+        std::vector<std::string> flags = app.remaining(true);
+        std::erase_if(flags, [](const std::string& word) { return !word.starts_with('-'); });
+        const std::string stray =
+            app.get_subcommands().empty() ? "no such command" : "a value has no flag";
+        print_error(format("{} (see --help)",
+                           flags.empty()
+                               ? stray
+                               : "no such flag: " + printable(split(flags.front(), '=').front())));
+        return Exit::bad_input;
     } catch (const CLI::ParseError& error) {
         print_error(format("{} (see --help)", printable(error.what())));
         return Exit::bad_input;
     }
     for (const Command& command : commands) {
         if (app.got_subcommand(command.name)) {
-            return command.run(engine, arguments_of(*app.get_subcommand(command.name)));
+            return command.run(engine, arguments_of(*app.get_subcommand(command.name), command));
         }
     }
     print_note(app.help());

@@ -85,6 +85,7 @@ FlagGroup workload_flags() {
          {{"algorithm", "NAME", join(algorithm_names(&Algorithm::sample)) + " [sha256d]", 'a'},
           {"nonce", "FORM", "Run a puzzle with this form of nonce, as in solve [be32]"},
           {"nonce-offset", "BYTES", "Run a puzzle with the nonce this far in [0]"},
+          {"version-rolling", "", "Vary a sha256d header's version too, as mine may"},
           {"zero-bits", "N", "A target of 2^-N [one that gives dozens of hits a second]"}}});
 }
 
@@ -93,6 +94,7 @@ Workload read_workload(const Arguments& arguments) {
     workload.algorithm = arguments.text("algorithm").value_or(workload.algorithm);
     workload.nonce = arguments.text("nonce");
     workload.nonce_offset = arguments.number("nonce-offset");
+    workload.version_rolling = arguments.has("version-rolling");
     workload.chain = read_chain(arguments);
     workload.zero_bits = arguments.number("zero-bits");
     return workload;

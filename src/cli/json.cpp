@@ -128,6 +128,13 @@ std::string to_json(const std::vector<TuneResult>& results, Objective objective)
     return dump({{"results", array_of(results, row)}});
 }
 
+std::string to_json(const MiningEvent& event, const std::string& time) {
+    return dump({{"time", time},
+                 {"event", event.kind},
+                 {"device", or_null(event.device)},
+                 {"text", event.text}});
+}
+
 std::string to_json(const Occupancy& occupancy) { return dump(json_of(occupancy)); }
 
 std::string to_json(const std::vector<Explanation>& explanations) {

@@ -10,6 +10,7 @@ std::string to_json(const Hit& hit);
 std::string to_json(const Result& result);
 std::string to_json(const std::vector<BenchResult>& results);
 std::string to_json(const std::vector<TuneResult>& results, Objective objective);
+std::string to_json(const MiningEvent& event, const std::string& time);
 std::string to_json(const Occupancy& occupancy);
 std::string to_json(const std::vector<Explanation>& explanations);
 std::string to_json(const std::vector<Ceiling>& ceilings);

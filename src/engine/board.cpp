@@ -35,7 +35,7 @@ std::optional<Lease> Board::take(std::size_t seat, const Request& request, bool 
         if (!is_open(mine) || draining_ || source_->done()) {
             return std::nullopt;
         }
-        lease = source_->next();
+        lease = mine.paused ? std::nullopt : source_->next();
         if (lease) {
             break;
         }
@@ -49,6 +49,7 @@ std::optional<Lease> Board::take(std::size_t seat, const Request& request, bool 
         return lease;
     }
     lease->range = leading_part(lease->range, request);
+    lease->seat = seat;
     source_->take(*lease);
     mine.leases.emplace_back(*lease, Clock::now());
     mine.activity.build.reset();
@@ -164,7 +165,7 @@ void Board::wait(Seconds timeout, double patience) {
     const double waited = std::min(seconds_since(start), timeout.count());
     std::vector<std::string> errors;
     for (Seat& seat : seats_) {
-        const bool preparing = seat.state == State::preparing && source_->next();
+        const bool preparing = seat.state == State::preparing && !seat.paused && source_->next();
         const double limit = patience * (preparing ? patience_while_preparing : 1);
         seat.silent_seconds = preparing || !seat.leases.empty() ? seat.silent_seconds + waited : 0;
         if (seat.silent_seconds > limit) {
@@ -189,6 +190,12 @@ void Board::drain(Seconds timeout) {
     });
 }
 
+void Board::pause(std::size_t seat, bool paused) {
+    const std::scoped_lock lock(mutex_);
+    seats_[seat].paused = paused;
+    work_changed_.notify_all();
+}
+
 void Board::close() {
     const std::scoped_lock lock(mutex_);
     source_ = nullptr;
@@ -202,6 +209,7 @@ Board::Tally Board::tally() const {
     for (const Seat& seat : seats_) {
         tally.devices.push_back(seat.report);
         tally.activities.push_back(seat.activity);
+        tally.activities.back().is_preparing = seat.state == State::preparing;
     }
     return tally;
 }

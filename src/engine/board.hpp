@@ -51,6 +51,8 @@ public:
     void wait(Seconds timeout, double patience);
     /// Hands out no more work, and waits up to `timeout` for what is in flight.
     void drain(Seconds timeout);
+    /// A paused seat gets no more work, and does not count as silent.
+    void pause(std::size_t seat, bool paused);
     void close();
 
     /// Calls `use` under the lock, then lets workers see any change.
@@ -64,6 +66,7 @@ public:
         LaunchShape shape;
         double latency = 0; ///< Mean seconds from taking a lease to finishing it.
         std::optional<Build> build;
+        bool is_preparing = false;
     };
     struct Tally {
         std::vector<DeviceReport> devices;
@@ -82,6 +85,7 @@ private:
         State state = State::preparing;
         Activity activity;
         std::deque<std::pair<Lease, Clock::time_point>> leases;
+        bool paused = false;
         double finished_batches = 0;
         std::optional<u64> lowest_finished; // Since it was last in doubt.
         double silent_seconds = 0;

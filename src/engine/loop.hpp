@@ -20,6 +20,8 @@ public:
     /// Starts no more batches, and gives those in flight a moment to finish.
     void drain();
 
+    void pause(std::size_t seat, bool paused) { board_->pause(seat, paused); }
+
     template <class Use> auto with_source(const Use& use) { return board_->with_source(use); }
     [[nodiscard]] Board::Tally tally() const { return board_->tally(); }
 

@@ -10,6 +10,7 @@ namespace sluice {
 struct Lease {
     JobPtr job;
     Range range;
+    std::size_t seat = 0; ///< The device that holds it, once it is taken.
 };
 
 /// What a source wants of the devices.

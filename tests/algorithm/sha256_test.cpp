@@ -2,6 +2,7 @@
 #include "core/bytes.hpp"
 #include "core/nonce_format.hpp"
 #include "core/parse.hpp"
+#include "core/rule.hpp"
 #include "support/on_device.hpp"
 #include "support/vectors.hpp"
 
@@ -81,6 +82,26 @@ TEST_P(Sha256, EveryVariantFindsTheWholeSetOfAHeader) {
             EXPECT_EQ(indices_of(hits_of(engine().scan({"sha256d", header, target}, options))),
                       expected)
                 << variant << " in " << range;
+        }
+    }
+}
+
+TEST_P(Sha256, RollingTheVersionGivesWholeSets) {
+    const Bytes header = Random(13).bytes(80);
+    const Digest target = Rule::zero_bits(3).limit;
+    for (const unsigned bits : {1U, 5U}) {
+        const u32 mask = bits == 5 ? 0x1fffe000 : 0x2000;
+        const auto rolled = [&](u64 index) {
+            Bytes changed = header;
+            const u32 version =
+                load_le32(header, 0) ^ static_cast<u32>((index % (1U << bits)) << 13U);
+            std::ranges::copy(memory_of(version), changed.begin());
+            return header_hash(changed, index >> bits);
+        };
+        for (const Range range : {Range{3, 2001}, Range{(carry << bits) - 777, 777}}) {
+            EXPECT_EQ(indices_of(hits_of(
+                          engine().scan({"sha256d", header, target, {}, mask}, all_in(range)))),
+                      passing(range, [&](u64 i) { return rolled(i) <= target; }));
         }
     }
 }

@@ -18,7 +18,8 @@ class Kernels : public testing::TestWithParam<std::string> {};
 
 TEST_P(Kernels, EveryCudaVariantCompilesWithoutSpills) {
     Workload workload;
-    workload.algorithm = GetParam();
+    workload.version_rolling = GetParam() == "rolled";
+    workload.algorithm = workload.version_rolling ? "sha256d" : GetParam();
     const JobPtr job = job_series(workload).make(0);
     const auto is_clean = testing::AllOf(HasSubstr(" 0 bytes spill stores"),
                                          Not(testing::ContainsRegex("[1-9][0-9]* bytes spill")),
@@ -55,7 +56,13 @@ TEST_P(Kernels, EveryCudaVariantCompilesWithoutSpills) {
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Of, Kernels, testing::ValuesIn(algorithm_names(&Algorithm::sample)),
+std::vector<std::string> kernel_names() {
+    std::vector<std::string> names = algorithm_names(&Algorithm::sample);
+    names.emplace_back("rolled");
+    return names;
+}
+
+INSTANTIATE_TEST_SUITE_P(Of, Kernels, testing::ValuesIn(kernel_names()),
                          [](const auto& instance) { return instance.param; });
 
 /// Expects a search to find hits on Oclgrind's simulator, which has nothing to report.

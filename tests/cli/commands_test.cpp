@@ -207,7 +207,7 @@ TEST(Commands, ADamagedTuningFileCostsAWarning) {
 
 TEST(Commands, HelpHasExamples) {
     for (const char* command :
-         {"", "solve", "scan", "bench", "tune", "explain", "devices", "selftest"}) {
+         {"", "solve", "scan", "mine", "bench", "tune", "explain", "devices", "selftest"}) {
         const Outcome outcome = shell(format("sluice {} --help", command));
         EXPECT_EQ(outcome.status, 0);
         EXPECT_THAT(outcome.out, HasSubstr(format("Examples:\n  sluice {}", command)));

@@ -1,6 +1,7 @@
 #include "algorithm/sha256/algorithm.hpp"
 
 #include "algorithm/sha256/job.hpp"
+#include "algorithm/sha256/rolled_job.hpp"
 #include "core/bytes.hpp"
 #include "core/parse.hpp"
 #include "core/text.hpp"
@@ -27,6 +28,9 @@ DigestJobPtr block_job(const BlockHeader& block) {
     const Digest target = block.target
                               ? *block.target
                               : target_from_compact("header", load_le32(block.header, bits_at));
+    if (block.version_mask != 0) {
+        return make_rolled_job(block.header, block.version_mask, Rule::at_most(target));
+    }
     const Bytes prefix(block.header.begin(), block.header.begin() + nonce_at);
     return make_job({prefix, NonceFormat("le32"), {}, true, true}, Rule::at_most(target));
 }
@@ -55,7 +59,11 @@ JobPtr sample_double(const Workload& workload, u32 serial, unsigned hit_bits) {
     }
     Bytes header = genesis_header();
     std::ranges::copy(memory_of(serial), header.begin() + time_at);
-    return block_job({"sha256d", header, Rule::zero_bits(hit_bits).limit});
+    return block_job({"sha256d",
+                      header,
+                      Rule::zero_bits(hit_bits).limit,
+                      {},
+                      workload.version_rolling ? 0x1fffe000U : 0});
 }
 
 /// The two examples of FIPS 180-4, each with some of its letters as the nonce.
@@ -90,7 +98,8 @@ Algorithm double_hash() {
             .puzzle = puzzle_job<true>,
             .block = block_job,
             .sample = sample_double,
-            .known_answers = double_answers};
+            .known_answers = double_answers,
+            .rolls_versions = true};
 }
 
 } // namespace sluice::sha256

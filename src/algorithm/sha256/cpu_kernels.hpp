@@ -9,6 +9,9 @@ namespace sluice::sha256 {
 
 template <InstructionSet Set> CpuKernel vector_kernel(bool for_header);
 
+/// For a header whose version varies too.
+template <InstructionSet Set> CpuKernel rolled_kernel();
+
 /// With the x86 SHA extensions. `interleave`, from 2 to 4, is the hashes in progress at once.
 CpuKernel sha_ni_kernel(bool for_header, unsigned interleave);
 

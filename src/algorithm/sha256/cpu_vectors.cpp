@@ -5,6 +5,7 @@
 namespace sluice::sha256 {
 namespace {
 
+#include "algorithm/sha256/rolled.h"
 #include "algorithm/sha256/search.h"
 
 template <bool ForHeader>
@@ -17,7 +18,15 @@ void search(const void* constants, Launch launch, u32* hits, void* const* buffer
                   static_cast<const u32*>(buffers[0]));
 }
 
+void search_rolled(const void* constants, Launch launch, u32* hits, void* const* /*buffers*/) {
+    rolled_search(static_cast<const RolledConstants*>(constants), plain_adder(), launch, hits);
+}
+
 } // namespace
+
+template <> CpuKernel rolled_kernel<InstructionSet::SLUICE_INSTRUCTION_SET>() {
+    return {search_rolled, LANES};
+}
 
 template <> CpuKernel vector_kernel<InstructionSet::SLUICE_INSTRUCTION_SET>(bool for_header) {
     return {for_header ? search<true> : search<false>, LANES};

@@ -9,6 +9,7 @@ namespace sluice::nvml {
     X(init, nvmlInit_v2, ())                                                                       \
     X(find, nvmlDeviceGetHandleByPciBusId_v2, (const char*, void**))                               \
     X(millijoules, nvmlDeviceGetTotalEnergyConsumption, (void*, unsigned long long*))              \
+    X(celsius, nvmlDeviceGetTemperature, (void*, int, unsigned*))                                  \
     X(milliwatts, nvmlDeviceGetPowerUsage, (void*, unsigned*))
 
 struct Nvml {

@@ -38,6 +38,20 @@ void* find_card(const DeviceInfo& device) {
 
 } // namespace
 
+Reading read(const DeviceInfo& device) {
+    constexpr int chip_sensor = 0;
+    void* card = find_card(device);
+    Reading reading;
+    unsigned value = 0;
+    if (card != nullptr && nvml().celsius(card, chip_sensor, &value) == 0) {
+        reading.celsius = value;
+    }
+    if (card != nullptr && nvml().milliwatts(card, &value) == 0) {
+        reading.watts = value / 1000.0;
+    }
+    return reading;
+}
+
 PowerMeter::PowerMeter(const DeviceInfo& device) : card_(find_card(device)) {}
 
 void PowerMeter::sample() {

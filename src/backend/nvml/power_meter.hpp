@@ -5,6 +5,13 @@
 
 namespace sluice::nvml {
 
+/// Each is missing where NVML does not answer for the device.
+struct Reading {
+    std::optional<double> celsius;
+    std::optional<double> watts;
+};
+Reading read(const DeviceInfo& device);
+
 /// A card's mean power over the time in which it is sampled.
 class PowerMeter {
 public:

@@ -1,0 +1,125 @@
+#include "algorithm/sha256/rolled_job.hpp"
+
+#include "algorithm/sha256/cpu_kernels.hpp"
+#include "core/bytes.hpp"
+#include "core/text.hpp"
+#include "kernel/prelude_cpu.hpp"
+#include "kernel/source.hpp"
+#include "kernel/variants.hpp"
+#include "reference/sha256.hpp"
+
+namespace sluice::sha256 {
+namespace {
+
+#include "algorithm/sha256/rolled_constants.h"
+#include "kernel/sha256_rounds.h"
+
+constexpr std::string_view gpu_entry = "algorithm/sha256/rolled_gpu.h";
+
+RolledVersion prepared(const Bytes& header) {
+    std::array<word, 8> state{};
+    std::array<word, 16> w{};
+    std::ranges::transform(sha256_initial, state.begin(), [](u32 value) { return splat(value); });
+    for (std::size_t i = 0; i < w.size(); ++i) {
+        w[i] = splat(load_be32(header, 4 * i));
+    }
+    sha256_compress_compact(state.data(), w.data());
+    RolledVersion version{};
+    const auto lane = [](word value) { return get_lane(value, 0); };
+    std::ranges::transform(state, std::begin(version.midstate), lane);
+    for (std::size_t t = 0; t < 4; ++t) {
+        const word next = splat(t < 3 ? load_be32(header, 64 + (4 * t)) : 0);
+        sha256_round(state.data(), 0, splat(sha256_k[t]), next, true, 4, plain_adder());
+    }
+    std::ranges::transform(state, std::begin(version.ahead), lane);
+    return version;
+}
+
+class RolledJob final : public DigestJob {
+public:
+    RolledJob(Bytes header, std::vector<u32> versions, const Rule& rule)
+        : DigestJob(rule), header_(std::move(header)), versions_(std::move(versions)) {}
+
+    [[nodiscard]] Range domain() const override { return {0, Count{versions_.size()} << 32U}; }
+    [[nodiscard]] double cost() const override { return 2; }
+
+    [[nodiscard]] TuningSpace tuning_space(const DeviceInfo& device) const override {
+        TuningSpace space{"sha256d-rolled", {"plain"}, source_fingerprint(gpu_entry)};
+        if (device.backend == Backend::cpu) {
+            space.variants = vector_variants(device);
+        } else if (has_multiply_pipe(device)) {
+            space.variants = {"imad", "plain"};
+        }
+        return space;
+    }
+
+    /// A plain header's, with its first schedule shared between the versions.
+    [[nodiscard]] Demand demand(const DeviceInfo& /*device*/,
+                                const Tuning& /*tuning*/) const override {
+        const auto sharing = static_cast<double>(versions_.size());
+        return {.logic = 1500 + (304 / sharing), .arithmetic = 970 + (112 / sharing)};
+    }
+
+    [[nodiscard]] Plan plan(u64 /*index*/, const DeviceInfo& device,
+                            const Tuning& tuning) const override {
+        const auto count = static_cast<u32>(versions_.size());
+        RolledConstants constants{
+            {},
+            count,
+            {load_be32(header_, 64), load_be32(header_, 68), load_be32(header_, 72)},
+            rule().for_kernels(),
+            load_le32(rule().want, 0),
+            load_le32(rule().forced_bits(), 0),
+            1};
+        for (u32 i = 0; i < count; ++i) {
+            constants.versions[i] = prepared(header_at(i));
+        }
+        const Kernel kernel{
+            specialise(gpu_entry, {{"MULTIPLY", tuning.variant == "imad" ? 1U : 0U}}),
+            device.backend == Backend::cpu
+                ? for_vector_variant(tuning.variant,
+                                     []<InstructionSet Set>() { return rolled_kernel<Set>(); })
+                : CpuKernel{},
+            count};
+        return {domain(), kernel, {}, memory_of(constants)};
+    }
+
+    [[nodiscard]] Hit evaluate(u64 index) const override {
+        const Bytes header = header_at(index);
+        const Digest digest = reference::sha256d(header);
+        return {index,
+                {digest.rbegin(), digest.rend()},
+                {{"nonce", to_hex(std::span(header).subspan(76))}, {"header", to_hex(header)}}};
+    }
+
+    [[nodiscard]] DigestJobPtr with_rule(const Rule& rule) const override {
+        return std::make_shared<RolledJob>(header_, versions_, rule);
+    }
+
+private:
+    [[nodiscard]] Bytes header_at(u64 index) const {
+        Bytes header = memory_of(versions_[index % versions_.size()]);
+        append(header, std::span(header_).subspan(4, 72));
+        append(header, memory_of(static_cast<u32>(index / versions_.size())));
+        return header;
+    }
+
+    Bytes header_;
+    std::vector<u32> versions_;
+};
+
+} // namespace
+
+DigestJobPtr make_rolled_job(const Bytes& header, u32 version_mask, const Rule& rule) {
+    std::vector versions{load_le32(header, 0)};
+    for (; version_mask != 0 && versions.size() < ROLLED_MAX_VERSIONS;
+         version_mask &= version_mask - 1) {
+        const u32 bit = version_mask & -version_mask;
+        for (const u32 version : std::vector(versions)) {
+            versions.push_back(version ^ bit);
+        }
+    }
+    return std::make_shared<RolledJob>(header, std::move(versions), rule);
+}
+
+} // namespace sluice::sha256

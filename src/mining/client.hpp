@@ -1,0 +1,59 @@
+// Staying connected to the best pool of a list.
+#pragma once
+
+#include "mining/session.hpp"
+
+#include <future>
+#include <thread>
+
+namespace sluice::mining {
+
+/// What a client works for. It is called from the client's threads, with text that is safe to show.
+class Miner {
+public:
+    virtual ~Miner() = default;
+
+    virtual void connected(const std::string& pool, const std::string& dialect) = 0;
+    /// All work is void, and the shares that were sent will never be answered.
+    virtual void disconnected(const std::string& why, const std::vector<Share>& unanswered) = 0;
+    virtual void start(Work work) = 0;
+    virtual std::vector<Share> take_shares(std::size_t most) = 0;
+    virtual void judged(const Verdict& verdict) = 0;
+    virtual void told(const std::string& message) = 0;
+    virtual void warn(const std::string& text) = 0;
+    /// No pool is left to try.
+    virtual void give_up(const std::string& why) = 0;
+};
+
+/// Goes down the list when a pool fails, and pauses for longer after each pass that none survived.
+/// On a backup it keeps trying the first, and returns once that has work.
+class Client {
+public:
+    /// Throws InputError for a pool, login or limit that cannot work. `options` must outlive it.
+    Client(const std::vector<PoolOptions>& pools, const MineOptions& options, std::string agent);
+
+    /// Works for `miner` until `stop`. Call it once, on a thread of its own.
+    void run(Miner& miner, const std::stop_token& stop);
+    /// Says that there are shares to take. For any thread.
+    void wake();
+
+private:
+    /// Returns the session to go on with, if this one ended for the sake of another.
+    std::shared_ptr<Session> serve(const std::shared_ptr<Session>& session,
+                                   const std::stop_token& stop);
+    void wake_for(const std::shared_ptr<Session>& session);
+    void pass_on(Effects& effects, const Pool& pool);
+    std::shared_ptr<Session> open(const Pool& pool, const std::stop_token& stop);
+    [[nodiscard]] std::optional<Pool> redirected(const Pool& pool, const net::Endpoint& to);
+    [[nodiscard]] std::string shown(std::string text) const;
+
+    const MineOptions* options_;
+    std::vector<Pool> pools_;
+    Login login_;
+    Miner* miner_ = nullptr;
+    std::size_t current_ = 0;
+    std::mutex mutex_;
+    std::weak_ptr<Session> session_;
+};
+
+} // namespace sluice::mining

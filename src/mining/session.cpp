@@ -1,0 +1,167 @@
+#include "mining/session.hpp"
+
+#include "core/files.hpp"
+#include "core/parse.hpp"
+#include "core/text.hpp"
+
+#include <random>
+
+namespace sluice::mining {
+namespace {
+
+/// A node may check a block for a while, and a busy pool falls behind.
+constexpr double share_patience_factor = 3;
+
+struct Attempt {
+    CodecMaker make;
+    bool with_extensions = true;
+};
+
+/// Some pools hang up on a method that they do not know, so the last attempt uses no extension.
+std::vector<Attempt> attempts_for(Scheme scheme, const std::string& algorithm) {
+    const bool is_ethereum = algorithm == "ethash" || algorithm == "etchash";
+    const bool is_kawpow = algorithm == "kawpow";
+    if (scheme == Scheme::http && algorithm != "heavy") {
+        const CodecMaker node = is_kawpow ? ravencoin_node : block_template;
+        return {{is_ethereum ? eth_getwork : node}};
+    }
+    if (scheme == Scheme::stratum && is_ethereum) {
+        return {{ethereum_stratum}, {eth_proxy}, {plain_stratum, false}};
+    }
+    if (scheme == Scheme::stratum || (is_kawpow && scheme == Scheme::ethereum_stratum)) {
+        const CodecMaker make = is_kawpow ? kawpow_stratum : stratum_v1;
+        return {{make}, {make, false}};
+    }
+    if (is_ethereum) {
+        return scheme == Scheme::eth_proxy
+                   ? std::vector<Attempt>{{eth_proxy}}
+                   : std::vector<Attempt>{{ethereum_stratum}, {ethereum_stratum, false}};
+    }
+    return {};
+}
+
+void read_cookie(const std::string& path, Pool& pool) {
+    try {
+        const std::string cookie(split(read_file(path, 4096), '\n').front());
+        pool.user = cookie.substr(0, cookie.find(':'));
+        pool.password = cookie.substr(std::min(pool.user.size() + 1, cookie.size()));
+    } catch (const std::system_error& error) {
+        throw NetworkError(
+            format("cannot read the cookie {}: {}", quote(path), error.code().message()));
+    }
+}
+
+template <class T> void move_onto(std::vector<T>& to, std::vector<T>& from) {
+    std::ranges::move(from, std::back_inserter(to));
+}
+
+} // namespace
+
+void require_dialect(const Pool& pool, const std::string& algorithm) {
+    if (attempts_for(pool.scheme, algorithm).empty()) {
+        throw InputError("url",
+                         format("this scheme does not carry {}; use stratum+tcp://", algorithm));
+    }
+}
+
+std::shared_ptr<Session> Session::open(Pool pool, const Login& login, const MineOptions& options,
+                                       const std::stop_token& stop,
+                                       const std::function<void(const std::string&)>& complain) {
+    if (pool.scheme == Scheme::http && pool.user.empty() && !options.cookie_file.empty()) {
+        read_cookie(options.cookie_file, pool);
+    }
+    std::vector<std::string> failures;
+    for (const Attempt& attempt : attempts_for(pool.scheme, login.algorithm)) {
+        Login own = login;
+        own.user = pool.user;
+        own.password = pool.password;
+        own.version_rolling = login.version_rolling && attempt.with_extensions;
+        own.extranonce_subscribe = login.extranonce_subscribe && attempt.with_extensions;
+        std::random_device entropy;
+        own.salt = std::uniform_int_distribution<u64>()(entropy);
+        auto session = std::make_shared<Session>(
+            pool, connect(pool, options.tls, Seconds(options.response_timeout), stop),
+            attempt.make(own), options);
+        try {
+            session->log_in(complain);
+            return session;
+        } catch (const Refused&) {
+            throw;
+        } catch (const NetworkError& error) {
+            if (std::ranges::find(failures, error.what()) == failures.end()) {
+                failures.emplace_back(error.what());
+            }
+        }
+    }
+    throw NetworkError(join(failures, "; in another way, "));
+}
+
+Session::Session(Pool pool, std::unique_ptr<Transport> transport, std::unique_ptr<Codec> codec,
+                 const MineOptions& options)
+    : pool_(std::move(pool)), transport_(std::move(transport)), codec_(std::move(codec)),
+      response_timeout_(options.response_timeout), work_timeout_(options.work_timeout) {}
+
+void Session::log_in(const std::function<void(const std::string&)>& complain) {
+    codec_->start();
+    while (!codec_->is_logged_in() || !(gathered_.work || gathered_.redirect)) {
+        if (!codec_->is_logged_in() && seconds_since(started_) > response_timeout_) {
+            throw NetworkError(
+                format("it did not answer the login within {}", duration_text(response_timeout_)));
+        }
+        if (seconds_since(started_) > work_timeout_) {
+            throw Refused(format("it sent no work within {}", duration_text(work_timeout_)));
+        }
+        exchange(Seconds(0.1));
+        std::ranges::for_each(std::exchange(gathered_.complaints, {}), complain);
+        gathered_.messages.resize(std::min<std::size_t>(gathered_.messages.size(), 16));
+    }
+}
+
+Effects Session::step(std::vector<Share> shares, Seconds wait) {
+    if (codec_->unanswered().empty()) {
+        last_answered_ = Clock::now();
+    }
+    for (Share& share : shares) {
+        codec_->submit(std::move(share));
+    }
+    if (seconds_since(last_answered_) > share_patience_factor * response_timeout_) {
+        throw NetworkError("it does not answer shares");
+    }
+    if (seconds_since(last_work_) > work_timeout_) {
+        throw NetworkError(format("it sent no new work for {}", duration_text(work_timeout_)));
+    }
+    // What came with the login goes out before anything else can fail.
+    gathered_.work || gathered_.redirect ? flush() : exchange(wait);
+    return std::exchange(gathered_, {});
+}
+
+void Session::exchange(Seconds wait) {
+    codec_->tick(seconds_since(started_));
+    flush();
+    for (const std::string& message : transport_->receive(wait)) {
+        codec_->receive(message);
+        // A node's work stays good until someone finds a block, so its answering is enough.
+        last_work_ = pool_.scheme == Scheme::http ? Clock::now() : last_work_;
+    }
+    flush();
+}
+
+void Session::flush() {
+    Effects effects = codec_->take_effects();
+    if (effects.work) {
+        effects.work->is_clean =
+            effects.work->is_clean || (gathered_.work && gathered_.work->is_clean);
+        gathered_.work = std::move(effects.work);
+        last_work_ = Clock::now();
+    }
+    last_answered_ = effects.verdicts.empty() ? last_answered_ : Clock::now();
+    gathered_.redirect = effects.redirect ? effects.redirect : gathered_.redirect;
+    move_onto(gathered_.verdicts, effects.verdicts);
+    move_onto(gathered_.messages, effects.messages);
+    move_onto(gathered_.complaints, effects.complaints);
+    for (const Outgoing& message : effects.outgoing) {
+        transport_->send(message);
+    }
+}
+
+} // namespace sluice::mining

@@ -1,0 +1,23 @@
+// Carrying a codec's messages: as lines on one connection, or each as an HTTP request.
+#pragma once
+
+#include "mining/codec.hpp"
+
+namespace sluice::mining {
+
+/// Calls throw NetworkError.
+class Transport {
+public:
+    virtual ~Transport() = default;
+
+    virtual void send(const Outgoing& message) = 0;
+    /// The messages that have come. It waits for some for up to `wait`, or until wake().
+    virtual std::vector<std::string> receive(Seconds wait) = 0;
+    /// For any thread.
+    virtual void wake() = 0;
+};
+
+std::unique_ptr<Transport> connect(const Pool& pool, const TlsOptions& tls, Seconds patience,
+                                   const std::stop_token& stop);
+
+} // namespace sluice::mining

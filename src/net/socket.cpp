@@ -1,0 +1,327 @@
+#include "net/socket.hpp"
+
+#include "core/text.hpp"
+
+#include <utility>
+
+#include <boost/asio/connect.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/ssl.hpp>
+#include <boost/asio/write.hpp>
+#include <boost/beast/http/parser.hpp>
+#include <boost/beast/http/string_body.hpp>
+#include <boost/beast/http/write.hpp>
+
+#include <poll.h>
+
+#include <sstream>
+
+namespace sluice::net {
+namespace {
+
+namespace asio = boost::asio;
+namespace http = boost::beast::http;
+using asio::ip::tcp;
+using Code = boost::system::error_code;
+
+/// How often a wait looks for a stop.
+constexpr std::chrono::milliseconds glance(50);
+constexpr std::size_t longest_request_body = 4096;
+
+asio::ssl::context context_for(const TlsOptions& tls) {
+    asio::ssl::context context(asio::ssl::context::tls_client);
+    SSL_CTX_set_min_proto_version(context.native_handle(), TLS1_2_VERSION);
+    Code code;
+    if (tls.ca_file.empty()) {
+        context.set_default_verify_paths();
+    } else if (context.load_verify_file(tls.ca_file, code)) {
+        throw InputError(
+            "tls-ca", format("{} is not a readable file of PEM certificates", quote(tls.ca_file)));
+    }
+    context.set_verify_mode(tls.fingerprint ? asio::ssl::verify_none : asio::ssl::verify_peer);
+    return context;
+}
+
+void expect_host(SSL* session, const std::string& host) {
+    if (X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(session), host.c_str()) != 1) {
+        SSL_set1_host(session, host.c_str());
+        SSL_set_tlsext_host_name(session, host.c_str());
+    }
+}
+
+void require_fingerprint(SSL* session, const Digest& wanted) {
+    Digest actual{};
+    const X509* certificate = SSL_get0_peer_certificate(session);
+    if (certificate == nullptr ||
+        X509_digest(certificate, EVP_sha256(), actual.data(), nullptr) != 1 || actual != wanted) {
+        throw NetworkError(
+            format("its certificate has the fingerprint {}, not the pinned one", to_hex(actual)));
+    }
+}
+
+std::string base64(const std::string& text) {
+    Bytes encoded((text.size() / 3 * 4) + 5);
+    const int size = EVP_EncodeBlock(encoded.data(), reinterpret_cast<const u8*>(text.data()),
+                                     static_cast<int>(text.size()));
+    return {encoded.begin(), encoded.begin() + size};
+}
+
+template <class Message> std::string serialised(const Message& message) {
+    std::ostringstream out;
+    out << message;
+    return out.str();
+}
+
+} // namespace
+
+struct Socket::State {
+    using Done = std::function<void(Code, std::size_t)>;
+
+    State(std::stop_token token, Seconds limit) : stop(std::move(token)), patience(limit) {}
+
+    /// Runs handlers until `finished`, or for `wait`. Returns which.
+    bool run_until(const std::function<bool()>& finished, Seconds wait) {
+        const auto start = Clock::now();
+        do {
+            if (stop.stop_requested()) {
+                throw NetworkError("stopped");
+            }
+            const Seconds left = std::max<Seconds>(wait - (Clock::now() - start), Seconds(0));
+            io.restart();
+            if (!finished() && io.poll() == 0) {
+                io.restart();
+                io.run_one_for(
+                    std::chrono::duration_cast<Clock::duration>(std::min<Seconds>(left, glance)));
+            }
+        } while (!finished() && Clock::now() - start < wait);
+        return finished();
+    }
+
+    /// Starts an operation and waits for it. After a failure, no handler runs again.
+    void await(const char* action, const std::function<void(const Done&)>& start) {
+        const auto outcome = std::make_shared<std::optional<Code>>();
+        start([outcome](Code code, std::size_t) { *outcome = code; });
+        if (!run_until([&] { return outcome->has_value(); }, patience)) {
+            throw NetworkError(
+                format("could not {} within {}", action, duration_text(patience.count())));
+        }
+        if (const Code code = outcome->value_or(Code{})) {
+            const long verdict =
+                secure ? SSL_get_verify_result(secure->native_handle()) : X509_V_OK;
+            throw NetworkError(format("could not {}: {}", action,
+                                      verdict != X509_V_OK && !pinned
+                                          ? X509_verify_cert_error_string(verdict)
+                                          : code.message()));
+        }
+    }
+
+    /// Returns whether more has come, or the peer has ended.
+    bool read_some(Seconds wait) {
+        if (!reading && !ended) {
+            reading = true;
+            const Done done = [this](Code code, std::size_t size) {
+                reading = false;
+                received.append(chunk.data(), size);
+                ended = code;
+            };
+            secure ? secure->async_read_some(asio::buffer(chunk), done)
+                   : socket.async_read_some(asio::buffer(chunk), done);
+        }
+        run_until([&] { return !reading || woken; }, wait);
+        woken = false;
+        return !reading;
+    }
+
+    [[noreturn]] void throw_ended() const {
+        const bool closed =
+            ended == asio::error::eof || ended == asio::ssl::error::stream_truncated;
+        throw NetworkError(closed ? "it closed the connection" : ended.message());
+    }
+
+    template <bool IsRequest> auto read_message(std::size_t longest_body, Seconds wait) {
+        http::parser<IsRequest, http::string_body> parser;
+        parser.body_limit(longest_body);
+        const auto start = Clock::now();
+        while (!parser.is_done()) {
+            Code code = http::error::need_more;
+            if (!received.empty()) {
+                received.erase(0, parser.put(asio::buffer(received), code));
+            }
+            if (code == http::error::need_more && ended) {
+                parser.got_some() ? parser.put_eof(code) : throw_ended();
+            } else if (code == http::error::need_more) {
+                if (!read_some(wait - (Clock::now() - start)) || Clock::now() - start > wait) {
+                    throw NetworkError(format("no answer within {}", duration_text(wait.count())));
+                }
+                continue;
+            }
+            if (code) {
+                throw NetworkError("bad HTTP: " + code.message());
+            }
+        }
+        return parser.release();
+    }
+
+    std::stop_token stop;
+    Seconds patience;
+    asio::io_context io;
+    tcp::socket socket{io};
+    std::optional<asio::ssl::context> context;
+    std::unique_ptr<asio::ssl::stream<tcp::socket&>> secure;
+    bool pinned = false;
+
+    std::array<char, 16384> chunk{};
+    std::string received;
+    bool reading = false;
+    bool woken = false;
+    Code ended;
+};
+
+std::string Endpoint::text() const {
+    return host.find(':') == std::string::npos ? format("{}:{}", host, port)
+                                               : format("[{}]:{}", host, port);
+}
+
+Socket::Socket(std::stop_token stop, Seconds patience)
+    : state_(std::make_unique<State>(std::move(stop), patience)) {}
+Socket::Socket(Socket&&) noexcept = default;
+Socket& Socket::operator=(Socket&&) noexcept = default;
+Socket::~Socket() = default;
+
+void Socket::connect(const Endpoint& endpoint, const TlsOptions& tls) {
+    State& state = *state_;
+    tcp::resolver resolver(state.io);
+    tcp::resolver::results_type addresses;
+    state.await("find the host", [&](const State::Done& done) {
+        resolver.async_resolve(endpoint.host, std::to_string(endpoint.port),
+                               tcp::resolver::numeric_service,
+                               [&addresses, done](Code code, tcp::resolver::results_type found) {
+                                   addresses = std::move(found);
+                                   done(code, 0);
+                               });
+    });
+    state.await("connect", [&](const State::Done& done) {
+        asio::async_connect(state.socket, addresses,
+                            [done](Code code, const tcp::endpoint&) { done(code, 0); });
+    });
+    const int on = 1;
+    setsockopt(state.socket.native_handle(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+    if (!endpoint.tls) {
+        return;
+    }
+    state.pinned = tls.fingerprint.has_value();
+    state.secure = std::make_unique<asio::ssl::stream<tcp::socket&>>(
+        state.socket, state.context.emplace(context_for(tls)));
+    expect_host(state.secure->native_handle(), endpoint.host);
+    state.await("agree on TLS", [&](const State::Done& done) {
+        state.secure->async_handshake(asio::ssl::stream_base::client,
+                                      [done](Code code) { done(code, 0); });
+    });
+    if (tls.fingerprint) {
+        require_fingerprint(state.secure->native_handle(), *tls.fingerprint);
+    }
+}
+
+void Socket::write(std::string_view bytes) {
+    const auto buffer = asio::buffer(bytes.data(), bytes.size());
+    state_->await("send", [&](const State::Done& done) {
+        state_->secure ? asio::async_write(*state_->secure, buffer, done)
+                       : asio::async_write(state_->socket, buffer, done);
+    });
+}
+
+std::vector<std::string> Socket::read_lines(Seconds wait) {
+    std::string& received = state_->received;
+    if (received.find('\n') == std::string::npos) {
+        state_->read_some(wait);
+    }
+    std::vector<std::string> lines;
+    std::size_t at = 0;
+    for (std::size_t end = 0; (end = received.find('\n', at)) != std::string::npos; at = end + 1) {
+        lines.push_back(received.substr(at, end - at));
+    }
+    received.erase(0, at);
+    if (lines.empty() && received.size() > longest_line) {
+        throw NetworkError(format("it sent a line longer than {}", byte_size(longest_line)));
+    }
+    if (lines.empty() && state_->ended) {
+        state_->throw_ended();
+    }
+    return lines;
+}
+
+void Socket::wake() {
+    asio::post(state_->io, [state = state_.get()] { state->woken = true; });
+}
+
+HttpResponse Socket::exchange(const HttpRequest& request, Seconds wait) {
+    http::request<http::string_body> message(http::string_to_verb(request.method), request.target,
+                                             11, request.body);
+    message.set(http::field::host, request.host);
+    message.set(http::field::content_type, "application/json");
+    if (!request.login.empty()) {
+        message.set(http::field::authorization, "Basic " + base64(request.login));
+    }
+    message.keep_alive(false);
+    message.prepare_payload();
+    write(serialised(message));
+    auto response = state_->read_message<false>(longest_http_body, wait);
+    return {response.result_int(), "", std::move(response.body())};
+}
+
+HttpRequest Socket::read_request() {
+    const auto request = state_->read_message<true>(longest_request_body, state_->patience);
+    return {std::string(request.method_string()), std::string(request.target()),
+            std::string(request[http::field::host]), "", ""};
+}
+
+void Socket::respond(const HttpResponse& response, bool with_body) {
+    http::response<http::string_body> message(http::int_to_status(response.status), 11,
+                                              response.body);
+    message.set(http::field::content_type, response.content_type);
+    message.set(http::field::cache_control, "no-store");
+    message.set("X-Content-Type-Options", "nosniff");
+    message.keep_alive(false);
+    message.prepare_payload();
+    write(with_body ? serialised(message) : serialised(message.base()));
+}
+
+struct Listener::State {
+    asio::io_context io;
+    tcp::acceptor acceptor{io};
+};
+
+Listener::Listener(const std::string& host, std::uint16_t port)
+    : state_(std::make_unique<State>()) {
+    try {
+        state_->acceptor = tcp::acceptor(state_->io, {asio::ip::make_address(host), port});
+        state_->acceptor.non_blocking(true);
+    } catch (const boost::system::system_error& error) {
+        throw NetworkError(format("cannot listen on {}: {}", printable(Endpoint{host, port}.text()),
+                                  error.code().message()));
+    }
+}
+
+Listener::~Listener() = default;
+
+Endpoint Listener::endpoint() const {
+    const tcp::endpoint local = state_->acceptor.local_endpoint();
+    return {local.address().to_string(), local.port()};
+}
+
+bool Listener::accept(Socket& into) {
+    pollfd waiting{state_->acceptor.native_handle(), POLLIN, 0};
+    Code code;
+    return poll(&waiting, 1, static_cast<int>(glance.count())) == 1 &&
+           !state_->acceptor.accept(into.state_->socket, code);
+}
+
+void validate(const TlsOptions& tls) {
+    if (!tls.ca_file.empty()) {
+        context_for(tls);
+    }
+}
+
+} // namespace sluice::net

@@ -1,0 +1,87 @@
+// TCP and TLS connections that carry lines or HTTP. Only socket.cpp knows the libraries behind
+// them.
+#pragma once
+
+#include "core/clock.hpp"
+#include "core/ints.hpp"
+#include "sluice/mining.hpp"
+
+#include <stop_token>
+
+namespace sluice::net {
+
+inline constexpr std::size_t longest_line = std::size_t{1} << 20U;
+inline constexpr std::size_t longest_http_body = std::size_t{32} << 20U;
+
+struct Endpoint {
+    std::string host;
+    std::uint16_t port = 0;
+    bool tls = false;
+
+    /// host:port, with brackets around an IPv6 address.
+    [[nodiscard]] std::string text() const;
+};
+
+struct HttpRequest {
+    std::string method;
+    std::string target;
+    std::string host;
+    std::string login; ///< user:password, or empty.
+    std::string body;
+};
+
+struct HttpResponse {
+    unsigned status = 200;
+    std::string content_type;
+    std::string body;
+};
+
+/// Calls block, for one thread at a time. They throw NetworkError on a failure, when the peer takes
+/// longer than the socket's patience, or soon after a stop is requested.
+class Socket {
+public:
+    Socket(std::stop_token stop, Seconds patience);
+    Socket(Socket&&) noexcept;
+    Socket& operator=(Socket&&) noexcept;
+    ~Socket();
+
+    /// TLS checks the certificate and the host's name, or else the fingerprint.
+    void connect(const Endpoint& endpoint, const TlsOptions& tls);
+
+    void write(std::string_view bytes);
+    /// The whole lines that have come, without their ends. It waits for some for up to `wait`, or
+    /// until wake().
+    std::vector<std::string> read_lines(Seconds wait);
+    /// For any thread.
+    void wake();
+
+    /// One request on a connection, which the peer then closes.
+    HttpResponse exchange(const HttpRequest& request, Seconds wait);
+    HttpRequest read_request();
+    void respond(const HttpResponse& response, bool with_body);
+
+private:
+    friend class Listener;
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+class Listener {
+public:
+    /// `host` is a numeric address. Port 0 takes any that is free. Throws NetworkError.
+    Listener(const std::string& host, std::uint16_t port);
+    ~Listener();
+
+    [[nodiscard]] Endpoint endpoint() const;
+    /// Waits a moment for a peer, and returns whether `into` is now connected to one.
+    bool accept(Socket& into);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+/// Throws InputError unless the options can be used.
+void validate(const TlsOptions& tls);
+
+} // namespace sluice::net

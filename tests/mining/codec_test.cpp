@@ -1,0 +1,163 @@
+// The protocols' codecs and parsers, with no network.
+#include "core/bytes.hpp"
+#include "core/parse.hpp"
+#include "mining/address.hpp"
+#include "mining/codec.hpp"
+#include "support/checks.hpp"
+#include "support/vectors.hpp"
+
+namespace sluice::test {
+namespace {
+
+using namespace mining;
+
+Login login_for(const std::string& algorithm) {
+    return {algorithm, "test", "worker", "x", true, false, 0, {0x51}};
+}
+
+void notify(Codec& codec, const std::string& method, const std::string& parameters) {
+    codec.receive(format(R"({{"id":null,"method":"{}","params":{}}})", method, parameters));
+}
+
+TEST(StratumV1, RebuildsRecordedHeadersAndSubmissions) {
+    const auto exchanges = vectors("stratum_v1");
+    if (exchanges.empty()) {
+        GTEST_SKIP() << no_vectors;
+    }
+    for (const Vector& exchange : exchanges) {
+        const auto codec = stratum_v1(login_for("sha256d"));
+        codec->start();
+        const bool rolls = exchange.at("version_mask") != "null";
+        codec->receive(
+            format(R"({{"id":1,"result":{{"version-rolling":{},"version-rolling.mask":"{}"}}}})",
+                   rolls, exchange.at("version_mask")));
+        codec->receive(format(R"({{"id":2,"result":{}}})", exchange.at("subscribe_result")));
+        notify(*codec, "mining.notify", exchange.at("notify_params"));
+
+        const Json submitted = Json::parse(exchange.at("submit_params"));
+        Bytes serial = parse_hex("extranonce2", submitted[2].get<std::string>());
+        serial.resize(8);
+        const Piece piece = codec->take_effects()
+                                .work.value_or(Work{})
+                                .piece(load_le64(serial, 0))
+                                .value_or(Piece{});
+        // The previous hash and the root: the miner may have rolled the version and the time.
+        EXPECT_EQ(to_hex(piece.block.header).substr(8, 128), exchange.at("header").substr(8, 128));
+        const Call call = piece.submission({0, {}, {{"header", exchange.at("header")}}});
+        EXPECT_EQ(Json::parse(call.parameters), submitted);
+    }
+}
+
+TEST(StratumV1, TheExtranonceNeverWraps) {
+    const auto codec = stratum_v1(login_for("heavy"));
+    codec->start();
+    codec->receive(R"({"id":1,"result":[[],"",2]})");
+    notify(
+        *codec, "mining.notify",
+        format(R"(["j","{:064}","00","00",[],"00000002","1d00ffff","00000001",true,"0005"])", 0));
+    const Work work = codec->take_effects().work.value_or(Work{});
+    EXPECT_TRUE(work.piece(0xffff));
+    EXPECT_FALSE(work.piece(0x10000));
+}
+
+TEST(Difficulty, GivesExactTargets) {
+    EXPECT_EQ(to_hex(target_of_difficulty(1)), format("{:0<64}", "00000000ffff"));
+    EXPECT_EQ(to_hex(target_of_difficulty(2.5)), format("{:0<64}", "000000006666"));
+    EXPECT_EQ(to_hex(target_of_difficulty(1024)), format("{:0<64}", "00000000003fffc0"));
+    EXPECT_THAT(to_hex(target_of_difficulty(0.001)), testing::StartsWith("000003e7fc17ffff"));
+    EXPECT_EQ(to_hex(target_of_difficulty(1e-300)), std::string(64, 'f'));
+}
+
+// Each message is a good one with one value replaced at random.
+TEST(Codecs, AnyMessageIsAtWorstAComplaintOrTheEndOfTheConnection) {
+    const std::string hash(64, '0');
+    const std::vector<Json> good{
+        {{"id", 1}, {"result", {Json::array(), "00", 4}}},
+        {{"id", 2}, {"result", true}, {"error", nullptr}},
+        {{"id", 0}, {"result", {hash, hash, "0xff", "0x1"}}},
+        {{"method", "mining.notify"},
+         {"params",
+          {"j", hash, hash, "ff", Json::array(), "00000002", "1d00ffff", "00000001", true}}},
+        {{"method", "mining.set_difficulty"}, {"params", {1}}},
+        {{"method", "client.reconnect"}, {"params", {"host", 1}}},
+        {{"id", 1},
+         {"result",
+          {{"height", 1},
+           {"coinbasevalue", 1},
+           {"version", 1},
+           {"curtime", 1},
+           {"target", "ff"},
+           {"previousblockhash", hash},
+           {"bits", "207fffff"},
+           {"transactions", Json::array()}}}}};
+    const std::vector<Json> odd{nullptr, -1,   1e300, 0.5,           "",
+                                "zz",    "0x", true,  Json::array(), Json::object(),
+                                ~u64{0}, hash};
+    Random random(14);
+    std::size_t complaints = 0;
+    for (const CodecMaker make : {stratum_v1, ethereum_stratum, plain_stratum, kawpow_stratum,
+                                  eth_proxy, eth_getwork, block_template, ravencoin_node}) {
+        for (int round = 0; round < 600; ++round) {
+            const auto codec = make(login_for("ethash"));
+            codec->start();
+            codec->tick(0);
+            const std::string ending = error_of<NetworkError>([&] {
+                for (int i = 0; i < 5; ++i) {
+                    Json message = good[random.below(good.size())];
+                    Json* at = &message;
+                    while (at->is_structured() && !at->empty() && random.below(4) != 0) {
+                        at = &*std::next(at->begin(), static_cast<long>(random.below(at->size())));
+                    }
+                    *at = at == &message ? message : odd[random.below(odd.size())];
+                    codec->receive(dump(message));
+                }
+            });
+            ASSERT_NE(ending, "");
+            complaints += codec->take_effects().complaints.size();
+        }
+    }
+    EXPECT_GT(complaints, 1000U);
+}
+
+TEST(Url, SplitsLoginsAndNeverGuessesAHost) {
+    const Pool pool =
+        parse_pool({"stratum1+ssl://name.123.rig:p@ss:w+rd%2F@[::1]:9999/extra", "", ""});
+    EXPECT_EQ(pool.scheme, Scheme::eth_proxy);
+    EXPECT_TRUE(pool.endpoint.tls);
+    EXPECT_EQ(pool.endpoint.text(), "[::1]:9999");
+    EXPECT_EQ(pool.user, "name.123.rig/extra");
+    EXPECT_EQ(pool.password, "p@ss:w+rd/");
+    EXPECT_EQ(parse_pool({"http://127.0.0.1", "a%/b", "c@d:"}).user, "a%/b");
+    for (const char* url :
+         {"stratum1+tcp://W:secret@127.0.0.1:9999/rig/a@b.invalid", "127.0.0.1:3333",
+          "stratum3+tcp://h:1", "stratum+tcp://u:secret@h", "stratum+tcp://h:65536",
+          "stratum+tcp://:1", "stratum+tcp://u:secret%@h:1", "http://h/a b"}) {
+        EXPECT_THAT(error_of([&] { return parse_pool({url, "", ""}); }),
+                    testing::AllOf(testing::StartsWith("url: "), Not(HasSubstr("secret"))));
+    }
+}
+
+// The segwit addresses are from BIP 173 and BIP 350.
+TEST(Address, GivesItsScriptAndRefusesAnySlip) {
+    const std::map<std::string, std::string> scripts{
+        {"1A1zP1eP5QGefi2DMPTfTL5SLmv7DivfNa",
+         "76a91462e907b15cbf27d5425399ebf6f0fb50ebb88f1888ac"},
+        {"3J98t1WpEZ73CNmQviecrnyiWrnqRhWNLy", "a914b472a266d0bd89c13706a4132ccfb16f7c3b9fcb87"},
+        {"BC1QW508D6QEJXTDG4Y5R3ZARVARY0C5XW7KV8F3T4",
+         "0014751e76e8199196d454941c45d1b3a323f1433bd6"},
+        {"bc1p0xlxvlhemja6c4dqv22uapctqupfhlxm9h8z3k2e72q4k9hcz7vqzk5jj0",
+         "512079be667ef9dcbbac55a06295ce870b07029bfcdb2dce28d959f2815b16f81798"}};
+    for (const auto& [address, script] : scripts) {
+        EXPECT_EQ(to_hex(script_for_address(address)), script);
+        for (std::size_t i = 0; i < address.size(); ++i) {
+            std::string slipped = address;
+            slipped[i] = address[i] == '7' ? '8' : '7';
+            EXPECT_THROW(script_for_address(slipped), InputError) << slipped;
+            EXPECT_THROW(script_for_address(address.substr(0, i) + address.substr(i + 1)),
+                         InputError);
+        }
+    }
+}
+
+} // namespace
+} // namespace sluice::test

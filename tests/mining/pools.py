@@ -1,0 +1,222 @@
+"""Pools that judge shares without the program's code: by hashlib, ethash and kawpow."""
+
+import contextlib
+import hashlib
+import json
+import socket
+import threading
+from fractions import Fraction
+
+import ethash
+import kawpow
+
+
+def sha256d(data):
+    return hashlib.sha256(hashlib.sha256(data).digest()).digest()
+
+
+def target_of(difficulty):
+    return min(int((0xFFFF << 208) / Fraction(difficulty)), 2**256 - 1)
+
+
+def seed_of(epoch):
+    seed = bytes(32)
+    for _ in range(epoch):
+        seed = ethash.keccak_256(seed)
+    return seed.hex()
+
+
+class Pool:
+    """Serves one miner at a time. A method is answered by on_METHOD, which returns the result."""
+
+    def __init__(self, port=0, tls=None, **settings):
+        vars(self).update(settings)
+        self.listener = socket.create_server(("127.0.0.1", port))
+        self.port = self.listener.getsockname()[1]
+        self.url = f"stratum+tcp://127.0.0.1:{self.port}"
+        self.tls = tls
+        self.peer = None
+        self.lock = threading.RLock()
+        self.calls, self.good, self.bad = [], [], []
+        self.jobs = {}
+        threading.Thread(target=self.serve, daemon=True).start()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for end in filter(None, (self.listener, self.peer)):
+            with contextlib.suppress(OSError):
+                end.shutdown(socket.SHUT_RDWR)
+            end.close()
+
+    def serve(self):
+        while self.listener.fileno() >= 0:
+            with contextlib.suppress(OSError):
+                peer = self.listener.accept()[0]
+                self.peer = self.tls.wrap_socket(peer, server_side=True) if self.tls else peer
+                with self.peer, self.peer.makefile("rb") as lines:
+                    for line in lines:
+                        self.answer(json.loads(line))
+
+    def answer(self, call):
+        with self.lock:
+            self.calls.append(call)
+            if "method" not in call:
+                return
+            handler = getattr(self, "on_" + call["method"].split(".")[-1], None)
+            reply = {"result": None, "error": [20, "unknown method", None]}
+            if handler:
+                reply = self.shape(call, handler(*call["params"]))
+            if reply is not None:
+                self.send({"id": call["id"], **reply})
+            if call["method"] == "mining.authorize":
+                self.new_job()
+
+    def shape(self, call, result):
+        return {"result": result, "error": None}
+
+    def write(self, data):
+        with self.lock:
+            self.peer.sendall(data)
+
+    def send(self, message):
+        self.write(json.dumps(message).encode() + b"\n")
+
+    def notify(self, method, *params):
+        self.send({"id": None, "method": method, "params": params})
+
+    def record(self, job, share, is_good):
+        is_good = is_good and (job, share) not in self.good
+        (self.good if is_good else self.bad).append((job, share))
+        return is_good
+
+    def shares_of(self, job):
+        return sum(of == job for of, _ in list(self.good))
+
+    def on_authorize(self, user, password):
+        return True
+
+
+class BitcoinPool(Pool):
+    size, mask, difficulty, extranonce = 4, None, 2**-14, "08000002"
+    version = 0x32EF0000
+    branch = ("11" * 32, "2f" * 32)
+    more = ()
+
+    def on_configure(self, extensions, wishes):
+        return {"version-rolling": bool(self.mask), "version-rolling.mask": f"{self.mask or 0:08x}"}
+
+    def on_subscribe(self, *agent):
+        return [[], self.extranonce, self.size] if agent else True
+
+    def new_job(self, clean=True):
+        with self.lock:
+            job = str(len(self.jobs))
+            previous = sha256d(job.encode())
+            self.jobs[job] = (previous, self.extranonce, self.size, target_of(self.difficulty))
+            words = b"".join(previous[at : at + 4][::-1] for at in range(0, 32, 4))
+            self.notify("mining.set_difficulty", self.difficulty)
+            header = (f"{self.version:08x}", "1d00ffff", "504e86b9")
+            parts = (job, words.hex(), "0100", "ff" * 5000, self.branch)
+            self.notify("mining.notify", *parts, *header, clean, *self.more)
+            return job
+
+    def on_submit(self, user, job, second, time, nonce, *bits):
+        previous, first, size, target = self.jobs[job]
+        root = sha256d(bytes.fromhex("0100" + first + second + "ff" * 5000))
+        for beside in self.branch:
+            root = sha256d(root + bytes.fromhex(beside))
+        mask = self.mask if bits else 0
+        rolled = int(bits[0], 16) if bits else 0
+        version = (self.version & ~mask) | (rolled & mask)
+        end = b"".join(bytes.fromhex(word)[::-1] for word in (time, "1d00ffff", nonce))
+        header = version.to_bytes(4, "little") + previous + root + end
+        is_formed = len(second) == 2 * size and rolled & ~mask == 0
+        passes = int.from_bytes(sha256d(header), "little") <= target
+        return self.record(job, header, is_formed and passes)
+
+
+class DagPool(Pool):
+    """Speaks ethminer's plain stratum, and hangs up on any other."""
+
+    difficulty, epoch, prefix = 2**-23, 0, ""
+
+    def on_subscribe(self, *params):
+        if params:
+            raise OSError
+        return True
+
+    def new_job(self):
+        with self.lock:
+            job = str(len(self.jobs))
+            self.jobs[job] = (sha256d(job.encode()).hex(), self.epoch, target_of(self.difficulty))
+            self.announce(job, self.jobs[job][0], seed_of(self.epoch), self.jobs[job][2])
+            return job
+
+    def announce(self, job, header, seed, target):
+        self.notify("mining.notify", job, "0x" + header, "0x" + seed, hex(target), True)
+
+    def hash(self, epoch, header, nonce, mix):
+        return ethash.hash(epoch, header, nonce)
+
+    def judge(self, job, nonce, mix=None):
+        header, epoch, target = self.jobs[job]
+        final, true_mix = self.hash(epoch, bytes.fromhex(header), int(nonce, 16), mix)
+        is_formed = len(nonce) == 18 and nonce.startswith("0x" + self.prefix)
+        is_true = mix in (None, "0x" + true_mix.hex()) and int(final.hex(), 16) <= target
+        return self.record(job, nonce, is_formed and is_true)
+
+    def on_submit(self, user, job, nonce, header, mix):
+        return header == "0x" + self.jobs[job][0] and self.judge(job, nonce, mix)
+
+
+class EthereumStratumPool(DagPool):
+    def on_subscribe(self, *params):
+        return [["mining.notify", "1", "EthereumStratum/1.0.0"], self.prefix] if params else True
+
+    def announce(self, job, header, seed, target):
+        self.notify("mining.set_difficulty", self.difficulty)
+        self.notify("mining.notify", job, seed, header, True)
+
+    def on_submit(self, user, job, rest):
+        return self.judge(job, "0x" + self.prefix + rest)
+
+
+class KawpowPool(DagPool):
+    """The package checks the final hash from a given mix, and cannot check the mix itself."""
+
+    difficulty, prefix = 2**-26, "0001"
+
+    def on_subscribe(self, *params):
+        return [None, self.prefix] if params else True
+
+    def announce(self, job, header, seed, target):
+        height = 7500 * self.epoch + 3 * int(job)
+        self.notify("mining.set_target", f"{target:064x}")
+        self.notify("mining.notify", job, header, seed, f"{target:064x}", True, height, "1b00ffff")
+
+    def hash(self, epoch, header, nonce, mix):
+        claimed = bytes.fromhex(mix[2:])
+        return kawpow.light_verify(header, claimed, nonce), claimed
+
+
+class EthProxyPool(DagPool):
+    pushes = True
+    on_subscribe = None
+
+    def announce(self, job, header, seed, target):
+        self.work = ["0x" + header, "0x" + seed, hex(target)]
+        if self.pushes and self.peer:
+            self.send({"id": 0, "result": self.work})
+
+    def on_eth_submitLogin(self, *login):
+        self.new_job()
+        return True
+
+    def on_eth_getWork(self):
+        return self.work
+
+    def on_eth_submitWork(self, nonce, header, mix):
+        job = next(job for job, (known, *_) in self.jobs.items() if "0x" + known == header)
+        return self.judge(job, nonce, mix)

@@ -1,0 +1,81 @@
+// A pool's jobs in the search loop, on scripted devices.
+#include "api/mining_source.hpp"
+#include "engine/loop.hpp"
+#include "support/checks.hpp"
+#include "support/scripted.hpp"
+
+#include <set>
+
+namespace sluice::test {
+namespace {
+
+/// One piece of 3,000 nonces, which all pass. A share names its job and its nonce.
+mining::Work work_named(const std::string& name, bool is_clean) {
+    mining::Piece only{{}, {1000, 3000}, [name](const Hit& hit) {
+                           return mining::Call{name, to_string(hit.index)};
+                       }};
+    return {name, name, is_clean, false,
+            [only](u64 serial) { return serial == 0 ? std::optional(only) : std::nullopt; }};
+}
+
+class Source : public testing::Test {
+protected:
+    Lease take(Count count) {
+        Lease lease = source.next().value_or(Lease{});
+        lease.range.count = count;
+        source.take(lease);
+        return lease;
+    }
+
+    MiningSource source{{[](const BlockHeader&) { return listed_job({}, 1, 1); }, [] {}, {}}, 3};
+};
+
+TEST_F(Source, UnequalAndFailingDevicesGiveEachNonceOnceAndThenIdle) {
+    Script slow;
+    slow.on_batch = [](const Batch&, Findings&) { std::this_thread::sleep_for(Seconds(0.001)); };
+    Script failing;
+    failing.on_batch = [](const Batch& batch, Findings&) {
+        if (batch.serial == 2) {
+            throw DeviceError("broken");
+        }
+    };
+    source.start(work_named("a", true));
+    Loop loop(scripted_runners({{}, slow, failing}), source, {}, {});
+    std::multiset<std::string> nonces;
+    while (nonces.size() < 3000) {
+        loop.wait(0.001);
+        for (const mining::Share& share :
+             loop.with_source([&] { return source.take_shares(500); })) {
+            nonces.insert(share.call.parameters);
+        }
+    }
+    EXPECT_EQ(std::set(nonces.begin(), nonces.end()).size(), nonces.size());
+    EXPECT_EQ(*nonces.begin(), "1000");
+    EXPECT_EQ(*nonces.rbegin(), "3999");
+    EXPECT_FALSE(loop.with_source([&] { return source.has_work(); }));
+}
+
+TEST_F(Source, AHitStaysWithItsJobUntilACleanOneComes) {
+    source.start(work_named("a", true));
+    const Lease first = take(10);
+    const Lease second = take(10);
+    source.start(work_named("b", false));
+    source.finish(first, {{1005, {}, {}}});
+    EXPECT_EQ(source.take_shares(9).at(0).call.method, "a");
+    source.start(work_named("c", true));
+    source.finish(second, {{1015, {}, {}}});
+    EXPECT_THAT(source.take_shares(9), IsEmpty());
+    EXPECT_EQ(source.counts()[0].found, 2U);
+    EXPECT_EQ(source.counts()[0].stale, 1U);
+}
+
+TEST_F(Source, WorkThatComesAgainGoesOnWhereItWas) {
+    source.start(work_named("a", true));
+    source.finish(take(10), {});
+    source.start(work_named("b", true));
+    source.start(work_named("a", true));
+    EXPECT_EQ(take(1).range.first, 1010U);
+}
+
+} // namespace
+} // namespace sluice::test
