@@ -112,7 +112,8 @@ void Client::run(Miner& miner, const std::stop_token& stop) {
             pause = first_pause;
             passes = 0;
         }
-        if (stop.stop_requested() || (current_ = (current_ + 1) % pools_.size()) != 0) {
+        current_ = (current_ + 1) % pools_.size();
+        if (stop.stop_requested() || current_ != 0) {
             continue;
         }
         if (options_->retries && ++passes > *options_->retries) {

@@ -47,7 +47,7 @@ u64 block_of_seed(const Field& seed, const std::string& algorithm, const Field& 
     if (is_long && found->second % 2 != 0) {
         seed.refuse("is one that Etchash skips; does the pool want -a ethash?");
     }
-    const Range epoch{found->second * seed_blocks, seed_blocks * (is_long ? 2 : 1)};
+    const Range epoch{found->second * seed_blocks, Count{seed_blocks} * (is_long ? 2 : 1)};
     try {
         const u64 given = number.integer(~u64{0});
         return epoch.contains(given) ? given : epoch.last();

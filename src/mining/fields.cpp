@@ -108,7 +108,7 @@ Json parse_message(std::string_view text) {
     bool in_string = false;
     for (std::size_t i = 0; i < text.size(); i += in_string && text[i] == '\\' ? 2U : 1U) {
         const char c = text[i];
-        in_string ^= c == '"';
+        in_string = in_string != (c == '"');
         depth += !in_string && (c == '[' || c == '{') ? 1 : 0;
         depth -= !in_string && (c == ']' || c == '}') ? 1 : 0;
         if (depth > deepest_nesting) {
