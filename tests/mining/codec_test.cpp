@@ -60,6 +60,24 @@ TEST(StratumV1, TheExtranonceNeverWraps) {
     EXPECT_FALSE(work.piece(0x10000));
 }
 
+TEST(StratumV1, HeavycoinSubmitsAsItLiesInTheHeaderAndCapsItsVote) {
+    Login login = login_for("heavy");
+    login.vote = 0x300;
+    const auto codec = stratum_v1(login);
+    codec->start();
+    codec->receive(R"({"id":1,"result":[[],"",2]})");
+    notify(
+        *codec, "mining.notify",
+        format(R"(["j","{:064}","00","00",[],"00000002","1d00ffff","531af038",true,"0105","0201"])",
+               0));
+    const Piece piece = codec->take_effects().work.value_or(Work{}).piece(0).value_or(Piece{});
+    std::string header = to_hex(piece.block.header);
+    EXPECT_EQ(header.substr(136), "38f01a53ffff001d0000000001020501");
+    EXPECT_EQ(
+        piece.submission({0, {}, {{"header", header.replace(152, 8, "cceb4f7d")}}}).parameters,
+        R"(["worker","j","0000","38f01a53","cceb4f7d","0201"])");
+}
+
 TEST(Difficulty, GivesExactTargets) {
     EXPECT_EQ(to_hex(target_of_difficulty(1)), format("{:0<64}", "00000000ffff"));
     EXPECT_EQ(to_hex(target_of_difficulty(2.5)), format("{:0<64}", "000000006666"));

@@ -4,10 +4,19 @@ import hashlib
 import json
 import ssl
 import subprocess
+from pathlib import Path
 
 import pytest
 from conftest import DEVICE, run, until
-from pools import BitcoinPool, DagPool, EthereumStratumPool, EthProxyPool, KawpowPool
+from pools import (
+    BitcoinPool,
+    DagPool,
+    EthereumStratumPool,
+    EthProxyPool,
+    KawpowPool,
+    sha256d,
+    target_of,
+)
 
 LOGIN = ("-u", "wallet.rig", "-p", "hunter2")
 
@@ -45,6 +54,80 @@ def test_version_rolling(bitcoin, mask):
     pool, _ = bitcoin(mask=mask)
     until(lambda: len({header[:4] for _, header in list(pool.good)}) >= 4)
     follows_a_new_job(pool)
+
+
+def test_a_job_keeps_the_difficulty_that_it_came_with(bitcoin):
+    pool, miner = bitcoin()
+    pool.difficulty *= 4
+    pool.notify("mining.set_difficulty", pool.difficulty)
+    harder = target_of(pool.difficulty)
+    found = len(pool.good) + 20
+    until(
+        lambda: any(int(sha256d(share)[::-1].hex(), 16) > harder for _, share in pool.good[found:])
+    )
+    pool.jobs["0"] = (*pool.jobs["0"][:3], harder)  # Some pools enforce it at once.
+    until(lambda: miner.events("rejected"))
+    job = pool.new_job()
+    until(lambda: pool.shares_of(job) >= 10)
+    assert {of for of, _ in pool.bad} == {"0"}
+    assert len(miner.events("connected")) == 1
+
+
+def test_a_stream_of_clean_jobs_reports_its_delay(bitcoin):
+    pool, miner = bitcoin()
+    for _ in range(10):
+        follows_a_new_job(pool)
+    status = miner.stop()
+    assert status["jobs"] == 11
+    assert status["switch_delay_p99"] > 0
+
+
+def test_a_miner_with_no_pool_sleeps(bitcoin):
+    pool, miner = bitcoin()
+    pool.__exit__()
+    until(lambda: len(miner.events("disconnected")) >= 2)
+
+    def states():
+        threads = Path(f"/proc/{miner.process.pid}/task").iterdir()
+        return {(thread / "stat").read_text().split()[2] for thread in threads}
+
+    assert until(lambda: states() == {"S"})
+
+
+def test_epochs_that_change_during_a_build_end_on_the_last(cleanup, mine):
+    class Unjudging(EthereumStratumPool):
+        difficulty = 2**-19
+
+        def on_submit(self, user, job, rest):
+            return self.record(job, rest, True)
+
+    size = ("--dataset-size", str(2**24))
+    pool = cleanup.enter_context(Unjudging())
+    miner = mine("-a", "ethash", "-o", pool.url, *LOGIN, *size)
+    for pool.epoch in (1, 2, 1):
+        until(lambda: len(miner.events("job")) == len(pool.jobs) > 0)
+        job = pool.new_job()
+    until(lambda: pool.shares_of(job))
+    nonce = next(rest for of, rest in pool.good if of == job)
+    header, _, target = pool.jobs[job]
+    block = ("--header", header, "--block", "30000", "--target", f"{target:064x}", *size)
+    assert (
+        run("scan", "-a", "ethash", *block, "--start", "0x" + nonce, "--count", "1").returncode == 0
+    )
+
+
+def test_absurd_epochs_are_skipped(cleanup, mine):
+    for algorithm, kind, job, cause in (
+        ("ethash", EthereumStratumPool, ("11" * 32, "22" * 32, True), "seed_hash is not that of"),
+        ("kawpow", KawpowPool, ("22" * 32, "00" * 32, "ff", True, 2**60), "past the limit"),
+    ):
+        pool = cleanup.enter_context(kind())
+        miner = mine("-a", algorithm, "-o", pool.url, *LOGIN)
+        miner.said("job", "0")
+        pool.notify("mining.notify", "absurd", *job)
+        miner.said("warning", cause)
+        follows_a_new_job(pool)
+        miner.stop()
 
 
 def test_version_rolling_can_be_turned_off(bitcoin):
