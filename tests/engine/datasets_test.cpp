@@ -124,7 +124,9 @@ TEST_F(Dags, WithRoomForOneTheNextWaitsItsTurn) {
     device->memory_limit = large * 3 / 2;
     EXPECT_TRUE(move_to(job_at("ethash", 29'999, large)));
     EXPECT_EQ(device->allocations_of(large / 2), 1);
-    EXPECT_TRUE(move_to(job_at("ethash", 30'000, large)));
+    move_to(job_at("ethash", 30'000, large));
+    EXPECT_EQ(device->allocations_of(large / 2), 2);
+    EXPECT_LT(device->held_bytes(), device->memory_limit);
 }
 
 TEST_F(Dags, MemoryStaysFlatOverAThousandPeriodsAndTwentyEpochs) {

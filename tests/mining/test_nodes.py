@@ -79,6 +79,8 @@ def test_litecoind_accepts_our_blocks(litecoin, mine):
 
 
 class RavencoinChain(KawpowPool):
+    prefix = ""
+
     def announce(self, job, header, seed, target):
         self.template = {"pprpcheader": header, "previousblockhash": header}
         self.template |= {"height": 1, "target": f"{target:064x}"}
