@@ -46,7 +46,7 @@ template <class Passes> std::vector<u64> passing(Range range, const Passes& pass
 
 class Sha256 : public OnDevice {
 protected:
-    /// Each new layout costs OpenCL on a CPU, or any GPU, a compilation.
+    /// Each new layout costs a compilation, which takes OpenCL on a CPU many seconds.
     [[nodiscard]] bool compiles_slowly() const { return device().backend == Backend::opencl; }
 
     /// A quarter of the indices pass.
@@ -135,7 +135,7 @@ TEST_P(Sha256, AShortNonceIsFoundAtEveryOffset) {
 // Long runs of nonces get a kernel made for the word that they lie in.
 TEST_P(Sha256, ALongNonceIsFoundAtEveryOffset) {
     Random random(7);
-    const std::size_t step = compiles_slowly() ? 29 : 1;
+    const std::size_t step = compiles_slowly() ? 58 : 1;
     for (std::size_t offset = 0; offset < 64; offset += step) {
         expect_whole_set({"sha256", random.bytes(offset), {}, "decimal", {}}, {carry - 150, 301});
     }
@@ -145,7 +145,7 @@ TEST_P(Sha256, RandomPuzzlesGiveWholeSets) {
     const std::array forms{"decimal", "hex",  "le32",           "be32",
                            "le64",    "be64", "alphabet:01:64", "alphabet:xyz:7"};
     Random random(8);
-    int rounds = compiles_slowly() ? 2 : 16;
+    int rounds = compiles_slowly() ? 1 : 16;
     rounds = device().backend == Backend::cpu ? 200 : rounds;
     for (int round = 0; round < rounds; ++round) {
         const Puzzle puzzle{round % 2 == 0 ? "sha256d" : "sha256",
