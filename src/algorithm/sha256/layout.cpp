@@ -43,7 +43,7 @@ private:
             return at < length_ ? message_->suffix[at - suffix_at_] : 0x80;
         }
         const bool in_length_field = at >= end_ - 8 && at < end_;
-        return in_length_field ? static_cast<u8>((length_ * 8) >> (8 * (end_ - 1 - at))) : 0;
+        return static_cast<u8>(in_length_field ? (length_ * 8) >> (8 * (end_ - 1 - at)) : 0);
     }
 
     const Message* message_;
