@@ -4,11 +4,14 @@ project(sluice VERSION 0.1.0 LANGUAGES CXX
 
 option(SLUICE_TESTS "Build the tests" OFF)
 option(SLUICE_WERROR "Make warnings errors" OFF)
+option(SLUICE_UNITY "Compile each folder as one file" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
@@ -30,6 +33,7 @@ find_path(OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
 option(OPENSSL_USE_STATIC_LIBS "Link OpenSSL statically" ON)
 find_package(OpenSSL 3 REQUIRED)
 
+include(cmake/Unity.cmake)
 add_subdirectory(src)
 
 if(SLUICE_TESTS)

@@ -19,13 +19,11 @@ add_library(sluice STATIC ${library_sources} embedded_files.cpp)
 add_library(sluice::sluice ALIAS sluice)
 target_compile_features(sluice PUBLIC cxx_std_20)
 target_include_directories(sluice PUBLIC ${PROJECT_SOURCE_DIR}/include)
-set_source_files_properties(api/engine.cpp PROPERTIES
-                            COMPILE_DEFINITIONS SLUICE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(sluice PRIVATE SLUICE_VERSION="${PROJECT_VERSION}")
 
 # The references build light caches and verify hits, which takes minutes unoptimised.
 file(GLOB reference_sources CONFIGURE_DEPENDS reference/*.cpp)
-set_source_files_properties(${reference_sources} PROPERTIES COMPILE_OPTIONS -O2
-                                                            SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(${reference_sources} PROPERTIES COMPILE_OPTIONS -O2)
 
 # What the library, the program and the tests need in order to use the headers under src/.
 add_library(sluice_internal INTERFACE)
@@ -41,8 +39,5 @@ set_target_properties(sluice_program PROPERTIES OUTPUT_NAME sluice)
 target_include_directories(sluice_program SYSTEM PRIVATE ${CLI11_INCLUDE_DIR} ${TOML_INCLUDE_DIR})
 target_link_libraries(sluice_program PRIVATE sluice sluice_internal nlohmann_json::nlohmann_json)
 
-# Reading these for every file would be a third of the build. scripts/lint configures without them,
-# and so shows a missing #include.
-set(common_headers <algorithm> <chrono> <filesystem> <functional> <future> <map> <memory> <ranges>)
-target_precompile_headers(sluice PRIVATE ${common_headers} <nlohmann/json.hpp>)
-target_precompile_headers(sluice_program PRIVATE ${common_headers})
+sluice_unite_folders(sluice ${library_sources})
+sluice_unite_folders(sluice_program ${cli_sources})

@@ -7,7 +7,7 @@ add_dependencies(sluice_tests sluice_program)
 target_include_directories(sluice_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(sluice_tests PRIVATE sluice sluice_internal GTest::gmock OpenSSL::Crypto
                                            nlohmann_json::nlohmann_json)
-target_precompile_headers(sluice_tests PRIVATE <gmock/gmock.h> <filesystem> <future> <random>)
+sluice_unite_folders(sluice_tests ${test_sources})
 # Tests take longer to optimise than to run.
 target_compile_options(sluice_tests PRIVATE -O0)
 

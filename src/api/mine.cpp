@@ -8,6 +8,7 @@
 #include "mining/client.hpp"
 #include "mining/demo_pool.hpp"
 #include "sluice/sluice.hpp"
+#include "tune/choice.hpp"
 
 #include <cmath>
 
@@ -31,6 +32,25 @@ JobPtr job_for(const Algorithm& algorithm, BlockHeader block, const MineOptions&
     return light ? light : job;
 }
 
+/// Taking on a job that no device has the memory for would end them all.
+std::optional<std::string> lack_of_memory(const Job& job, const Runners& runners) {
+    std::string lack;
+    for (const auto& runner : runners) {
+        const DeviceInfo& device = runner->info();
+        const Tuning tuning = default_tuning(job.tuning_space(device), device);
+        u64 needed = 0;
+        for (const Dataset& dataset : job.plan(0, device, tuning).datasets) {
+            needed += dataset.bytes;
+        }
+        if (needed <= device.memory_bytes) {
+            return std::nullopt;
+        }
+        lack = format("its DAG needs {} bytes ({}), and {} has {}", needed, byte_size(needed),
+                      device.id, byte_size(device.memory_bytes));
+    }
+    return lack;
+}
+
 void add_to(MinerFigures& total, const MinerFigures& device) {
     total.rate += device.rate;
     total.accepted_rate += device.accepted_rate;
@@ -50,8 +70,8 @@ class Foreman final : public mining::Miner {
 public:
     Foreman(const Runners& runners, const Algorithm& algorithm, const MineOptions& options,
             mining::Client& client)
-        : options_(&options), runners_(runners), accepted_hashes_(runners.size()),
-          is_hot_(runners.size()),
+        : algorithm_(&algorithm), options_(&options), runners_(runners),
+          accepted_hashes_(runners.size()), is_hot_(runners.size()),
           source_({[&](const BlockHeader& block) { return job_for(algorithm, block, options); },
                    [&client] { client.wake(); },
                    [this](const std::string& text) { note({"", text, ""}); }},
@@ -133,6 +153,16 @@ public:
         });
     }
 
+    [[nodiscard]] std::optional<std::string> objection(const BlockHeader& block) const override {
+        try {
+            return algorithm_->has_dag
+                       ? lack_of_memory(*job_for(*algorithm_, block, *options_), runners_)
+                       : std::nullopt;
+        } catch (const InputError& error) {
+            return error.what();
+        }
+    }
+
     void start(mining::Work work) override {
         loop_.with_source([&] {
             ++status_.jobs;
@@ -169,6 +199,10 @@ public:
                      ""});
             }
         });
+    }
+
+    void lost(const mining::Share& share) override {
+        loop_.with_source([&] { ++source_.counts()[share.device].stale; });
     }
 
     void told(const std::string& message) override {
@@ -239,6 +273,7 @@ private:
         device.state = is_hot && device.error.empty() ? "too hot" : device.state;
     }
 
+    const Algorithm* algorithm_;
     const MineOptions* options_;
     Runners runners_;
     Clock::time_point started_ = Clock::now();
@@ -291,7 +326,12 @@ MiningStatus Engine::mine(const MineOptions& options) {
     static_cast<void>(foreman.report());
     {
         const std::jthread network([&](const std::stop_token& stop) { client.run(foreman, stop); });
-        foreman.supervise();
+        try {
+            foreman.supervise();
+        } catch (const Error&) {
+            static_cast<void>(foreman.report());
+            throw;
+        }
         foreman.wind_down();
     }
     return foreman.report();

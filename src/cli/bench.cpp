@@ -98,7 +98,7 @@ Exit run_experiment(Engine& engine, const Arguments& arguments, const std::strin
     return show(arguments, engine.ceilings(options));
 }
 
-Exit run(Engine& engine, const Arguments& arguments) {
+Exit run_bench(Engine& engine, const Arguments& arguments) {
     if (const auto experiment = arguments.one_of({"ceilings", "array", "scaling"})) {
         return run_experiment(engine, arguments, *experiment);
     }
@@ -133,7 +133,7 @@ Command bench_command() {
             {workload_flags(), trials, experiments, device_flags(), launch_flags()},
             {"bench -a sha256d", "bench -a sha256 --nonce-offset 48 -d all --trials 3 --json",
              "bench -a ethash --block 11520000", "bench --array 2^28"},
-            run};
+            run_bench};
 }
 
 } // namespace sluice::cli

@@ -60,6 +60,8 @@ struct Command {
     std::vector<FlagGroup> groups;
     std::vector<std::string> examples;
     Exit (*run)(Engine& engine, const Arguments& arguments) = nullptr;
+    /// Flags that say the same in two ways. One on the command line beats the other in a file.
+    std::vector<std::pair<std::string, std::string>> rivals{};
 };
 
 Command solve_command();

@@ -71,7 +71,7 @@ Arguments arguments_of(const CLI::App& parser, const Command& command) {
         }
     }
     if (given.contains("config")) {
-        given.merge(read_config(given["config"].back(), command));
+        add_config(given, command);
     }
     return Arguments(std::move(given));
 }

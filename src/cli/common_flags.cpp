@@ -54,7 +54,9 @@ void read_device_flags(const Arguments& arguments, DeviceOptions& options, Callb
     launch.work_per_thread = arguments.number("work-per-thread");
     launch.streams = arguments.number("streams");
     launch.register_cap = arguments.number("register-cap");
-    launch.intensity = arguments.number("intensity");
+    if (const auto intensity = arguments.positive("intensity")) {
+        launch.intensity = static_cast<unsigned>(std::min(*intensity, 64.0)); // ccminer takes 20.5.
+    }
     if (const auto milliseconds = arguments.positive("max-latency")) {
         launch.max_latency = *milliseconds / 1000;
     }

@@ -76,8 +76,6 @@ const char* read_value(const Flag& flag, const toml::node& value, Arguments::Val
     return nullptr;
 }
 
-} // namespace
-
 Arguments::Values read_config(const std::string& path, const Command& command) {
     Arguments::Values values;
     for (const auto& [key, value] : parse_file(path)) {
@@ -98,6 +96,17 @@ Arguments::Values read_config(const std::string& path, const Command& command) {
         }
     }
     return values;
+}
+
+} // namespace
+
+void add_config(Arguments::Values& given, const Command& command) {
+    Arguments::Values from_file = read_config(given.at("config").back(), command);
+    for (const auto& [one, other] : command.rivals) {
+        from_file.erase(given.contains(one) ? other : "");
+        from_file.erase(given.contains(other) ? one : "");
+    }
+    given.merge(from_file);
 }
 
 } // namespace sluice::cli

@@ -5,8 +5,8 @@
 
 namespace sluice::cli {
 
-/// The file's keys are the command's long flags. Throws InputError, naming the line and the key,
-/// but never a value, which might be a password.
-Arguments::Values read_config(const std::string& path, const Command& command);
+/// Adds to `given` the flags that it lacks from the file that its "config" names. Throws
+/// InputError, naming the line and the key, but never a value, which might be a password.
+void add_config(Arguments::Values& given, const Command& command);
 
 } // namespace sluice::cli

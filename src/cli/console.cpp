@@ -122,6 +122,10 @@ void catch_interrupts() {
     action.sa_flags = SA_RESTART;
     sigaction(SIGINT, &action, nullptr);
     sigaction(SIGTERM, &action, nullptr);
+    struct sigaction earlier{};
+    if (sigaction(SIGHUP, nullptr, &earlier) == 0 && earlier.sa_handler != SIG_IGN) { // Not nohup.
+        sigaction(SIGHUP, &action, nullptr);
+    }
 }
 
 bool interrupted() { return interrupted_at != 0; }

@@ -6,7 +6,7 @@
 namespace sluice::cli {
 namespace {
 
-Exit run(Engine& engine, const Arguments& arguments) {
+Exit run_devices(Engine& engine, const Arguments& arguments) {
     const DeviceList list = engine.devices();
     if (arguments.has("json")) {
         print_line(to_json(list));
@@ -34,7 +34,7 @@ Command devices_command() {
             "List the devices, and what to install for those that are missing",
             {{"Output", {json_flag()}}},
             {"devices", "devices --json"},
-            run};
+            run_devices};
 }
 
 } // namespace sluice::cli

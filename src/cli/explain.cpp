@@ -124,7 +124,7 @@ Exit explain_launch(const Arguments& arguments) {
     return Exit::done;
 }
 
-Exit run(Engine& engine, const Arguments& arguments) {
+Exit run_explain(Engine& engine, const Arguments& arguments) {
     if (arguments.has("arch")) {
         return explain_launch(arguments);
     }
@@ -163,7 +163,7 @@ Command explain_command() {
         "Say how a launch fills a GPU, and what bounds an algorithm's rate",
         {launch, work, {"Output", {json_flag()}}, device_flags(), launch_flags()},
         {"explain --arch sm_90 --block-size 256 --registers 64 --shared 0", "explain -a sha256d"},
-        run};
+        run_explain};
 }
 
 } // namespace sluice::cli

@@ -39,7 +39,7 @@ void read_pools(const Arguments& arguments, MineOptions& options) {
     }
 }
 
-MineOptions read_options(const Arguments& arguments) {
+MineOptions read_mine_options(const Arguments& arguments) {
     MineOptions options;
     read_device_flags(arguments, options, options);
     if (const auto flag = arguments.one_of({"device", "cuda", "opencl"});
@@ -103,8 +103,8 @@ Exit run_benchmark(Engine& engine, const Arguments& arguments, const MineOptions
     return bench_command().run(engine, Arguments(values));
 }
 
-Exit run(Engine& engine, const Arguments& arguments) {
-    MineOptions options = read_options(arguments);
+Exit run_mine(Engine& engine, const Arguments& arguments) {
+    MineOptions options = read_mine_options(arguments);
     if (arguments.has("benchmark")) {
         return run_benchmark(engine, arguments, options);
     }
@@ -119,15 +119,25 @@ Exit run(Engine& engine, const Arguments& arguments) {
     }
     options.on_event = [&](const MiningEvent& event) { log.event(event); };
     options.on_notice = [&](const std::string& text) { log.event({"warning", text, ""}); };
+    std::optional<MiningStatus> latest;
     options.on_status = [&](const MiningStatus& status) {
+        latest = status;
         monitor.publish(status);
         log.status(status);
     };
-    const MiningStatus last = engine.mine(options);
-    if (arguments.has("json")) {
-        print_line(status::to_json(last));
-    } else {
-        print_summary(last);
+    const auto conclude = [&](const MiningStatus& last) {
+        arguments.has("json") ? print_line(status::to_json(last)) : print_summary(last);
+    };
+    try {
+        conclude(engine.mine(options));
+    } catch (const Error& error) {
+        if (!latest || !arguments.has("json") ||
+            dynamic_cast<const InputError*>(&error) != nullptr) {
+            throw;
+        }
+        log.event({"error", error.what(), ""});
+        conclude(*latest);
+        return Exit::device_failed;
     }
     return interrupted() ? Exit::interrupted : Exit::done;
 }
@@ -180,7 +190,16 @@ Command mine_command() {
             {"mine -a sha256d --demo --api 4080",
              "mine -a kawpow -o stratum+tcp://pool.example:3333 -u WALLET.rig -p x",
              "mine -a sha256d -o http://127.0.0.1:18443 --cookie regtest/.cookie --payout ADDRESS"},
-            run};
+            run_mine,
+            {{"url", "pool"},
+             {"url", "demo"},
+             {"pool", "demo"},
+             {"user", "userpass"},
+             {"pass", "userpass"},
+             {"device", "cuda"},
+             {"device", "opencl"},
+             {"cuda", "opencl"},
+             {"tls-ca", "tls-fingerprint"}}};
 }
 
 } // namespace sluice::cli

@@ -7,7 +7,7 @@
 namespace sluice::cli {
 namespace {
 
-Exit run(Engine& engine, const Arguments& arguments) {
+Exit run_scan(Engine& engine, const Arguments& arguments) {
     BlockHeader block;
     block.algorithm = arguments.text("algorithm").value_or(block.algorithm);
     block.header = parse_hex("header", arguments.required("header"));
@@ -33,7 +33,7 @@ Command scan_command() {
             {"scan -a sha256d --header \"$HEADER\"",
              "scan -a sha256d --header \"$HEADER\" --start 2083000000 --count 2^20 --json",
              R"(scan -a kawpow --header "$HASH" --block 3000000 --target "$TARGET")"},
-            run};
+            run_scan};
 }
 
 } // namespace sluice::cli

@@ -79,7 +79,7 @@ std::string summary(const Result& result, Count hits, const SearchOptions& optio
     return text;
 }
 
-SearchOptions read_options(const Arguments& arguments) {
+SearchOptions read_search_options(const Arguments& arguments) {
     SearchOptions options;
     read_device_flags(arguments, options, options);
     options.start = static_cast<u64>(arguments.integer("start", all_indices - 1).value_or(0));
@@ -128,7 +128,7 @@ std::string progress_line(const Progress& progress) {
 
 Exit run_search_command(const Arguments& arguments,
                         const std::function<Result(const SearchOptions&)>& search) {
-    SearchOptions options = read_options(arguments);
+    SearchOptions options = read_search_options(arguments);
     Printer printer(arguments.has("json"), options.all);
     options.on_hit = [&](const Hit& hit) { printer.hit(hit); };
     options.on_progress = [&](const Progress& progress) {

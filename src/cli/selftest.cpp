@@ -14,7 +14,7 @@ void print_check(const Check& check) {
     flush_output();
 }
 
-Exit run(Engine& engine, const Arguments& arguments) {
+Exit run_selftest(Engine& engine, const Arguments& arguments) {
     SelftestOptions options;
     read_device_flags(arguments, options, options);
     options.algorithm = arguments.text("algorithm");
@@ -41,7 +41,7 @@ Command selftest_command() {
             "Check every kernel variant on every GPU and the CPU against known answers",
             {scope, device_flags(), launch_flags()},
             {"selftest", "selftest -a sha256d -d opencl"},
-            run};
+            run_selftest};
 }
 
 } // namespace sluice::cli

@@ -51,7 +51,7 @@ decltype(Puzzle::rule) read_rule(const Arguments& arguments) {
     return Best{};
 }
 
-Exit run(Engine& engine, const Arguments& arguments) {
+Exit run_solve(Engine& engine, const Arguments& arguments) {
     Puzzle puzzle;
     puzzle.hash = arguments.text("hash").value_or(puzzle.hash);
     puzzle.nonce = arguments.text("nonce").value_or(puzzle.nonce);
@@ -87,7 +87,7 @@ Command solve_command() {
             {"solve --prefix 'hello ' --zero-bits 24",
              "solve --prefix 'id=' --nonce alphabet:abcdefghijklmnop:8 --match 'c0ffee'",
              "solve --prefix-hex deadbeef --nonce le64 --best --time-limit 2 --json"},
-            run};
+            run_solve};
 }
 
 } // namespace sluice::cli

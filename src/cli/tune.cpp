@@ -80,7 +80,7 @@ void print_result(const TuneResult& result, Objective objective) {
     print_line(result.saved_in.empty() ? "not saved" : "saved in " + printable(result.saved_in));
 }
 
-Exit run(Engine& engine, const Arguments& arguments) {
+Exit run_tune(Engine& engine, const Arguments& arguments) {
     TuneOptions options;
     read_device_flags(arguments, options, options);
     options.workload = read_workload(arguments);
@@ -130,7 +130,7 @@ Command tune_command() {
         "Find and keep the best launch settings for an algorithm",
         {workload_flags(), tuning, device_flags(), held},
         {"tune -a sha256d", "tune -a kawpow --block 3000000 --objective energy --html map.html"},
-        run};
+        run_tune};
 }
 
 } // namespace sluice::cli

@@ -34,4 +34,10 @@ private:
     std::shared_ptr<Board> board_;
 };
 
+/// The latency that `launch` allows, cut to `seconds` but not below the default: work in flight
+/// must not carry a short run far past its end.
+inline double latency_within(const LaunchOptions& launch, double seconds) {
+    return std::min(launch.max_latency, std::max(LaunchOptions{}.max_latency, seconds));
+}
+
 } // namespace sluice

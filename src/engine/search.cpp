@@ -127,10 +127,9 @@ Result run_search(const Runners& runners, const Search& search, const SearchOpti
     if (JobPtr job = search.job->for_short_search(indices)) {
         fitted.job = std::move(job);
     }
-    SearchOptions prompt = options; // Work in flight must not carry a search far past its limit.
+    SearchOptions prompt = options;
     prompt.launch.max_latency =
-        std::min(options.launch.max_latency,
-                 std::max(LaunchOptions{}.max_latency, options.time_limit.value_or(HUGE_VAL) / 10));
+        latency_within(options.launch, options.time_limit.value_or(HUGE_VAL) / 10);
     return Supervisor(runners, fitted, prompt).run();
 }
 

@@ -60,9 +60,8 @@ std::optional<Board::Tally> run_trial(const Runners& runners, const JobSeries& j
                                       const DeviceOptions& options, const Callbacks& callbacks,
                                       const std::function<void()>& while_working) {
     EndlessSource source(jobs);
-    DeviceOptions prompt = options; // Work in flight must not outlast a short trial many times.
-    prompt.launch.max_latency =
-        std::min(options.launch.max_latency, std::max(LaunchOptions{}.max_latency, seconds / 2));
+    DeviceOptions prompt = options;
+    prompt.launch.max_latency = latency_within(options.launch, seconds / 2);
     Loop loop(runners, source, prompt, callbacks);
     // What is in flight at the end still counts, so stop handing out work that much earlier.
     const double until = std::max(seconds - prompt.launch.max_latency, seconds / 2);

@@ -185,7 +185,8 @@ private:
                 ask(id.text());
             }
         };
-        call("getblocktemplate", Json::array({request}), handler, long_poll_id.has_value());
+        call("getblocktemplate", Json::array({request}), handler,
+             long_poll_id ? Outgoing::Kind::long_poll : Outgoing::Kind::plain);
     }
 
     /// `is_newest` says that it was asked for after the last one came: answers may cross.
@@ -193,15 +194,17 @@ private:
         const Bytes previous = result.at("previousblockhash").bytes(32);
         const u64 height = result.at("height").integer(INT32_MAX);
         if ((height < height_ && !is_newest) || (previous == previous_ && !unanswered().empty())) {
+            confirm_work();
             return;
         }
         Work work = is_ravencoin_ ? ravencoin_work(result) : bitcoin_work(result);
         work.name = format("block {}", height);
-        height_ = height;
-        ++templates_;
-        work.is_clean = previous != std::exchange(previous_, previous);
+        work.is_clean = previous != previous_;
         work.wants_one = true;
         announce(std::move(work));
+        previous_ = previous;
+        height_ = height;
+        ++templates_;
     }
 
     [[nodiscard]] Work bitcoin_work(const Field& result) const {
@@ -235,7 +238,7 @@ private:
         ask(std::nullopt);
         const Field result = reply.at("result");
         if (result.exists() && result.json().is_string()) {
-            return result.json().get<std::string>().substr(0, 200);
+            return result.json().get<std::string>();
         }
         return !result.exists() && error_in(reply).empty() ? std::nullopt : Codec::judge(reply);
     }

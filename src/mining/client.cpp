@@ -1,9 +1,9 @@
 #include "mining/client.hpp"
 
+#include "core/files.hpp"
+#include "core/parse.hpp"
 #include "core/text.hpp"
 #include "mining/address.hpp"
-
-#include <condition_variable>
 
 namespace sluice::mining {
 namespace {
@@ -17,11 +17,25 @@ constexpr Seconds redirect_pause(0.2);
 constexpr std::size_t most_unanswered = 64;
 /// Shorter ones, such as "x", are no secret, and hiding them would garble every message.
 constexpr std::size_t shortest_secret = 3;
+constexpr std::size_t longest_shown = 300;
 
-void pause_for(Seconds length, const std::stop_token& stop) {
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any().wait_for(lock, stop, length, [] { return false; });
+void read_cookie(const std::string& path, Pool& pool) {
+    try {
+        const std::string cookie(split(read_file(path, 4096), '\n').front());
+        pool.user = cookie.substr(0, cookie.find(':'));
+        pool.password = cookie.substr(std::min(pool.user.size() + 1, cookie.size()));
+    } catch (const std::system_error& error) {
+        throw NetworkError(
+            format("cannot read the cookie {}: {}", quote(path), error.code().message()));
+    }
+}
+
+void hide(const std::string& secret, std::string& text) {
+    for (std::size_t at = 0;
+         secret.size() >= shortest_secret && (at = text.find(secret, at)) != std::string::npos;
+         at += 3) {
+        text.replace(at, secret.size(), "***");
+    }
 }
 
 /// Opens a session on another thread, and gives up when it is destroyed.
@@ -89,6 +103,8 @@ Client::Client(const std::vector<PoolOptions>& pools, const MineOptions& options
 
 void Client::run(Miner& miner, const std::stop_token& stop) {
     miner_ = &miner;
+    login_.objection = [&miner](const BlockHeader& block) { return miner.objection(block); };
+    refuses_extension_.assign(pools_.size(), false);
     Seconds pause = first_pause;
     unsigned passes = 0;
     while (!stop.stop_requested()) {
@@ -96,7 +112,7 @@ void Client::run(Miner& miner, const std::stop_token& stop) {
         std::optional<Clock::time_point> opened;
         std::string failure;
         try {
-            session = open(pools_[current_], stop);
+            session = open(current_, pools_[current_], stop);
             for (opened = Clock::now(); session; session = serve(session, stop)) {
             }
         } catch (const std::exception& error) {
@@ -105,6 +121,9 @@ void Client::run(Miner& miner, const std::stop_token& stop) {
                        shown(error.what()));
             miner.disconnected(stop.stop_requested() ? "" : failure,
                                session ? session->codec().unanswered() : std::vector<Share>{});
+        }
+        if (session && session->codec().awaits_extension()) {
+            refuses_extension_[current_] = true;
         }
         wake_for(nullptr);
         session.reset();
@@ -146,7 +165,7 @@ std::shared_ptr<Session> Client::serve(const std::shared_ptr<Session>& session,
         first_pool.emplace([this](const std::stop_token& abandon) -> std::shared_ptr<Session> {
             while (pause_for(Seconds(options_->failback), abandon), !abandon.stop_requested()) {
                 try {
-                    return open(pools_.front(), abandon);
+                    return open(0, pools_.front(), abandon);
                 } catch (const std::exception&) {
                     continue; // It is still down.
                 }
@@ -166,7 +185,7 @@ std::shared_ptr<Session> Client::serve(const std::shared_ptr<Session>& session,
             wake_for(nullptr);
             session->close();
             pause_for(redirect_pause, stop);
-            auto moved = open(*next, stop);
+            auto moved = open(current_, *next, stop);
             miner_->disconnected("", session->codec().unanswered());
             return moved;
         }
@@ -189,6 +208,9 @@ void Client::pass_on(Effects& effects, const Pool& pool) {
             verdict.rejection ? std::optional(shown(*verdict.rejection)) : std::nullopt;
         miner_->judged(verdict);
     }
+    for (const Share& share : effects.lost) {
+        miner_->lost(share);
+    }
     for (const std::string& message : effects.messages) {
         miner_->told(shown(message));
     }
@@ -197,8 +219,15 @@ void Client::pass_on(Effects& effects, const Pool& pool) {
     }
 }
 
-std::shared_ptr<Session> Client::open(const Pool& pool, const std::stop_token& stop) {
-    return Session::open(pool, login_, *options_, stop, [&](const std::string& complaint) {
+std::shared_ptr<Session> Client::open(std::size_t place, Pool pool, const std::stop_token& stop) {
+    if (pool.scheme == Scheme::http && !pool.login_is_in_url && !options_->cookie_file.empty()) {
+        read_cookie(options_->cookie_file, pool);
+        const std::scoped_lock lock(mutex_);
+        cookie_secret_ = pool.password;
+    }
+    Login login = login_;
+    login.extranonce_subscribe = login.extranonce_subscribe && !refuses_extension_[place];
+    return Session::open(pool, login, *options_, stop, [&](const std::string& complaint) {
         miner_->warn(format("{}: {}", pool.endpoint.text(), shown(complaint)));
     });
 }
@@ -218,17 +247,16 @@ std::optional<Pool> Client::redirected(const Pool& pool, const net::Endpoint& to
     return next;
 }
 
-/// A pool may repeat the password in an error.
+/// A pool may repeat a password in an error, as it is or inside JSON.
 std::string Client::shown(std::string text) const {
     for (const Pool& pool : pools_) {
-        const std::string& secret = pool.password;
-        for (std::size_t at = 0;
-             secret.size() >= shortest_secret && (at = text.find(secret, at)) != std::string::npos;
-             at += 3) {
-            text.replace(at, secret.size(), "***");
-        }
+        const std::string quoted = dump(pool.password);
+        hide(quoted.substr(1, quoted.size() - 2), text);
+        hide(pool.password, text);
     }
-    return printable(text);
+    const std::scoped_lock lock(mutex_);
+    hide(cookie_secret_, text);
+    return printable(text.substr(0, longest_shown));
 }
 
 } // namespace sluice::mining

@@ -16,9 +16,13 @@ public:
     virtual void connected(const std::string& pool, const std::string& dialect) = 0;
     /// All work is void, and the shares that were sent will never be answered.
     virtual void disconnected(const std::string& why, const std::vector<Share>& unanswered) = 0;
+    /// Why it cannot work on a block, if it cannot.
+    [[nodiscard]] virtual std::optional<std::string> objection(const BlockHeader& block) const = 0;
     virtual void start(Work work) = 0;
     virtual std::vector<Share> take_shares(std::size_t most) = 0;
     virtual void judged(const Verdict& verdict) = 0;
+    /// A share that will never be answered.
+    virtual void lost(const Share& share) = 0;
     virtual void told(const std::string& message) = 0;
     virtual void warn(const std::string& text) = 0;
     /// No pool is left to try.
@@ -43,7 +47,8 @@ private:
                                    const std::stop_token& stop);
     void wake_for(const std::shared_ptr<Session>& session);
     void pass_on(Effects& effects, const Pool& pool);
-    std::shared_ptr<Session> open(const Pool& pool, const std::stop_token& stop);
+    /// `pool` is the one at `place` in the list, or where that one sent us.
+    std::shared_ptr<Session> open(std::size_t place, Pool pool, const std::stop_token& stop);
     [[nodiscard]] std::optional<Pool> redirected(const Pool& pool, const net::Endpoint& to);
     [[nodiscard]] std::string shown(std::string text) const;
 
@@ -52,7 +57,9 @@ private:
     Login login_;
     Miner* miner_ = nullptr;
     std::size_t current_ = 0;
-    std::mutex mutex_;
+    std::vector<bool> refuses_extension_; // Of each pool: whether it hung up on one.
+    mutable std::mutex mutex_;
+    std::string cookie_secret_;
     std::weak_ptr<Session> session_;
 };
 

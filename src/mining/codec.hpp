@@ -19,6 +19,8 @@ struct Login {
     unsigned vote = 0;
     Bytes payout_script;
     u64 salt = 0; ///< Random, to keep apart rigs that are given the same work.
+    /// Why the miner cannot work on a block, if it cannot. For any thread.
+    std::function<std::optional<std::string>(const BlockHeader&)> objection = nullptr;
 };
 
 /// The pool said no to the login, so another dialect would not help.
@@ -28,14 +30,18 @@ public:
 };
 
 struct Outgoing {
+    enum class Kind : u8 { plain, long_poll, share };
+
     std::string text;
-    bool is_long_poll = false;
+    Kind kind = Kind::plain;
 };
 
 struct Effects {
     std::vector<Outgoing> outgoing;
     std::optional<Work> work; ///< The newest.
+    bool work_stands = false; ///< A node has said that the work that we have is still good.
     std::vector<Verdict> verdicts;
+    std::vector<Share> lost;           ///< Passed over for so long that no answer is expected.
     std::vector<std::string> messages; ///< From the pool, for the user.
     std::vector<std::string> complaints;
     /// Where the pool wants us. An empty host or a port of 0 means the same as now.
@@ -62,17 +68,24 @@ public:
     [[nodiscard]] bool is_logged_in() const { return logged_in_; }
     /// Shares that have been sent and not answered, oldest first.
     [[nodiscard]] std::vector<Share> unanswered() const;
+    /// Whether the share that was sent last is among them.
+    [[nodiscard]] bool awaits_verdict() const { return pending_.contains(last_share_id_); }
+    /// Whether the pool has answered nothing since we subscribed to extranonces.
+    [[nodiscard]] bool awaits_extension() const { return awaits_extension_; }
 
 protected:
     using Handler = std::function<void(const Field& reply)>;
 
     /// Without a handler, the answer is ignored.
     void call(const std::string& method, Json parameters, Handler handler,
-              bool is_long_poll = false);
-    /// mining.authorize, and then the subscription to extranonces.
+              Outgoing::Kind kind = Outgoing::Kind::plain);
+    /// For when mining.subscribe has been answered. It sends mining.authorize and then the
+    /// subscription to extranonces, and passes on a job that came too early to be read.
     void authorize();
     void accept_login(const Field& reply);
+    /// Throws BadMessage for work that the miner objects to.
     void announce(Work work);
+    void confirm_work() { effects_.work_stands = true; }
     void complain(std::string text) { effects_.complaints.push_back(std::move(text)); }
 
     /// A call from the pool, other than those that every Stratum has.
@@ -95,11 +108,16 @@ private:
 
     void answer_call(const Field& message, const std::string& method);
     void match_reply(const Field& message);
+    void give_up_shares_before(u64 id);
 
     Login login_;
     Effects effects_;
     bool logged_in_ = false;
+    bool subscribed_ = false;
+    bool awaits_extension_ = false;
+    Json early_job_;
     u64 last_id_ = 0;
+    u64 last_share_id_ = 0;
     std::map<u64, Pending> pending_;
 };
 

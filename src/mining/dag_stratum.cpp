@@ -41,17 +41,11 @@ private:
             dialect_ = Dialect::plain;
         }
         prefix_ = dialect_ == Dialect::plain ? "" : nonce_prefix(result.at(1, "extranonce"));
-        is_subscribed_ = true;
         authorize();
-        if (const Json early = std::exchange(early_job_, {}); !early.is_null()) {
-            read_job({&early, "params"});
-        }
     }
 
     void notified(const std::string& method, const Field& parameters) override {
-        if (method == "mining.notify" && !is_subscribed_) {
-            early_job_ = parameters.json();
-        } else if (method == "mining.notify") {
+        if (method == "mining.notify") {
             read_job(parameters);
         } else if (method == "mining.set_difficulty") {
             target_ = parameters.at(0, "difficulty").difficulty();
@@ -85,10 +79,8 @@ private:
     }
 
     Dialect dialect_;
-    bool is_subscribed_ = false;
     std::string prefix_;
     Digest target_ = target_of_difficulty(1);
-    Json early_job_;
 };
 
 } // namespace

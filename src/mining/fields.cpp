@@ -132,7 +132,7 @@ std::string error_in(const Field& reply) {
          {error.at(1, ""), error.at("message"), reply.at("reject-reason"), error}) {
         if (place.exists() && place.json() != false) {
             const Json& reason = place.json();
-            return (reason.is_string() ? reason.get<std::string>() : dump(reason)).substr(0, 200);
+            return reason.is_string() ? reason.get<std::string>() : dump(reason);
         }
     }
     return {};

@@ -10,6 +10,17 @@ constexpr double node_poll_seconds = 0.5;
 /// Most pools push their jobs, but some only answer.
 constexpr double pool_poll_seconds = 2;
 
+/// The account and the worker. Only ADDRESS.WORKER is taken apart: a dot elsewhere may be a name's.
+std::pair<std::string, std::string> account_and_worker(const std::string& user) {
+    constexpr std::size_t address_length = 42;
+    if (!user.starts_with("0x") || user.find('.') != address_length) {
+        return {user, ""};
+    }
+    const std::size_t end = std::min(user.find('/'), user.size());
+    return {user.substr(0, address_length) + user.substr(end),
+            user.substr(address_length + 1, end - address_length - 1)};
+}
+
 class Getwork final : public Codec {
 public:
     Getwork(Login login, bool is_node) : Codec(std::move(login)), is_node_(is_node) {}
@@ -23,7 +34,7 @@ public:
             set_logged_in();
             return;
         }
-        Json parameters = Json::array({login().user.substr(0, login().user.find('.'))});
+        Json parameters = Json::array({account_and_worker(login().user).first});
         if (!login().password.empty()) {
             parameters.push_back(login().password);
         }
@@ -46,8 +57,9 @@ public:
 private:
     void decorate(Json& message) const override {
         message["jsonrpc"] = "2.0";
-        if (const std::size_t dot = login().user.find('.'); !is_node_ && dot != std::string::npos) {
-            message["worker"] = login().user.substr(dot + 1);
+        if (const auto worker = account_and_worker(login().user).second;
+            !is_node_ && !worker.empty()) {
+            message["worker"] = worker;
         }
     }
 
@@ -73,6 +85,8 @@ private:
             work.wants_one = is_node_;
             announce(std::move(work));
             last_ = job;
+        } else if (is_node_) {
+            confirm_work(); // It stays good until someone finds a block.
         }
         return true;
     }

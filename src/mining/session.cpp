@@ -1,7 +1,5 @@
 #include "mining/session.hpp"
 
-#include "core/files.hpp"
-#include "core/parse.hpp"
 #include "core/text.hpp"
 
 #include <random>
@@ -9,8 +7,9 @@
 namespace sluice::mining {
 namespace {
 
-/// A node may check a block for a while, and a busy pool falls behind.
-constexpr double share_patience_factor = 3;
+/// A pool that rejects this many shares in a row, over this many jobs, is of no use.
+constexpr unsigned most_rejections = 32;
+constexpr unsigned most_rejected_jobs = 3;
 
 struct Attempt {
     CodecMaker make;
@@ -26,7 +25,7 @@ std::vector<Attempt> attempts_for(Scheme scheme, const std::string& algorithm) {
         return {{is_ethereum ? eth_getwork : node}};
     }
     if (scheme == Scheme::stratum && is_ethereum) {
-        return {{ethereum_stratum}, {eth_proxy}, {plain_stratum, false}};
+        return {{ethereum_stratum}, {eth_proxy}, {plain_stratum, false}, {ethereum_stratum, false}};
     }
     if (scheme == Scheme::stratum || (is_kawpow && scheme == Scheme::ethereum_stratum)) {
         const CodecMaker make = is_kawpow ? kawpow_stratum : stratum_v1;
@@ -38,17 +37,6 @@ std::vector<Attempt> attempts_for(Scheme scheme, const std::string& algorithm) {
                    : std::vector<Attempt>{{ethereum_stratum}, {ethereum_stratum, false}};
     }
     return {};
-}
-
-void read_cookie(const std::string& path, Pool& pool) {
-    try {
-        const std::string cookie(split(read_file(path, 4096), '\n').front());
-        pool.user = cookie.substr(0, cookie.find(':'));
-        pool.password = cookie.substr(std::min(pool.user.size() + 1, cookie.size()));
-    } catch (const std::system_error& error) {
-        throw NetworkError(
-            format("cannot read the cookie {}: {}", quote(path), error.code().message()));
-    }
 }
 
 template <class T> void move_onto(std::vector<T>& to, std::vector<T>& from) {
@@ -64,12 +52,9 @@ void require_dialect(const Pool& pool, const std::string& algorithm) {
     }
 }
 
-std::shared_ptr<Session> Session::open(Pool pool, const Login& login, const MineOptions& options,
-                                       const std::stop_token& stop,
+std::shared_ptr<Session> Session::open(const Pool& pool, const Login& login,
+                                       const MineOptions& options, const std::stop_token& stop,
                                        const std::function<void(const std::string&)>& complain) {
-    if (pool.scheme == Scheme::http && pool.user.empty() && !options.cookie_file.empty()) {
-        read_cookie(options.cookie_file, pool);
-    }
     std::vector<std::string> failures;
     for (const Attempt& attempt : attempts_for(pool.scheme, login.algorithm)) {
         Login own = login;
@@ -103,7 +88,7 @@ Session::Session(Pool pool, std::unique_ptr<Transport> transport, std::unique_pt
 
 void Session::log_in(const std::function<void(const std::string&)>& complain) {
     codec_->start();
-    while (!codec_->is_logged_in() || !(gathered_.work || gathered_.redirect)) {
+    while (!gathered_.redirect && !(codec_->is_logged_in() && gathered_.work)) {
         if (!codec_->is_logged_in() && seconds_since(started_) > response_timeout_) {
             throw NetworkError(
                 format("it did not answer the login within {}", duration_text(response_timeout_)));
@@ -118,7 +103,7 @@ void Session::log_in(const std::function<void(const std::string&)>& complain) {
 }
 
 Effects Session::step(std::vector<Share> shares, Seconds wait) {
-    if (codec_->unanswered().empty()) {
+    if (!codec_->awaits_verdict()) {
         last_answered_ = Clock::now();
     }
     for (Share& share : shares) {
@@ -126,6 +111,9 @@ Effects Session::step(std::vector<Share> shares, Seconds wait) {
     }
     if (seconds_since(last_answered_) > share_patience_factor * response_timeout_) {
         throw NetworkError("it does not answer shares");
+    }
+    if (rejections_ >= most_rejections && rejected_jobs_ >= most_rejected_jobs) {
+        throw NetworkError(format("it rejected {} shares in a row", rejections_));
     }
     if (seconds_since(last_work_) > work_timeout_) {
         throw NetworkError(format("it sent no new work for {}", duration_text(work_timeout_)));
@@ -140,23 +128,27 @@ void Session::exchange(Seconds wait) {
     flush();
     for (const std::string& message : transport_->receive(wait)) {
         codec_->receive(message);
-        // A node's work stays good until someone finds a block, so its answering is enough.
-        last_work_ = pool_.scheme == Scheme::http ? Clock::now() : last_work_;
     }
     flush();
 }
 
 void Session::flush() {
     Effects effects = codec_->take_effects();
+    last_work_ = effects.work || effects.work_stands ? Clock::now() : last_work_;
+    for (const Verdict& verdict : effects.verdicts) {
+        rejections_ = verdict.rejection ? rejections_ + 1 : 0;
+        rejected_jobs_ = verdict.rejection ? rejected_jobs_ : 0;
+    }
     if (effects.work) {
         effects.work->is_clean =
             effects.work->is_clean || (gathered_.work && gathered_.work->is_clean);
         gathered_.work = std::move(effects.work);
-        last_work_ = Clock::now();
+        rejected_jobs_ += rejections_ > 0 ? 1 : 0;
     }
     last_answered_ = effects.verdicts.empty() ? last_answered_ : Clock::now();
     gathered_.redirect = effects.redirect ? effects.redirect : gathered_.redirect;
     move_onto(gathered_.verdicts, effects.verdicts);
+    move_onto(gathered_.lost, effects.lost);
     move_onto(gathered_.messages, effects.messages);
     move_onto(gathered_.complaints, effects.complaints);
     for (const Outgoing& message : effects.outgoing) {

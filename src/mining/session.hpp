@@ -10,8 +10,8 @@ class Session {
 public:
     /// Tries each dialect that the pool's URL allows, and returns once one has logged in and has
     /// work. `complain` hears of bad messages until then.
-    static std::shared_ptr<Session> open(Pool pool, const Login& login, const MineOptions& options,
-                                         const std::stop_token& stop,
+    static std::shared_ptr<Session> open(const Pool& pool, const Login& login,
+                                         const MineOptions& options, const std::stop_token& stop,
                                          const std::function<void(const std::string&)>& complain);
 
     Session(Pool pool, std::unique_ptr<Transport> transport, std::unique_ptr<Codec> codec,
@@ -38,6 +38,8 @@ private:
     double response_timeout_;
     double work_timeout_;
     Effects gathered_;
+    unsigned rejections_ = 0;    // In a row,
+    unsigned rejected_jobs_ = 0; // and the jobs that have come since the first.
     Clock::time_point started_ = Clock::now();
     Clock::time_point last_work_ = started_;
     Clock::time_point last_answered_ = started_; // When no share was waiting, or one was answered.

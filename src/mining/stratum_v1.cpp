@@ -113,9 +113,6 @@ public:
             }
             extranonce_ = Extranonce::read(reply.at("result"), 1);
             authorize();
-            if (const Json early = std::exchange(early_job_, {}); !early.is_null()) {
-                read_job({&early, "params"});
-            }
         });
     }
 
@@ -144,14 +141,10 @@ private:
     }
 
     void read_job(const Field& notify) {
-        if (!extranonce_) {
-            early_job_ = notify.json();
-            return;
-        }
         Job job;
         job.user = login().user;
         job.id = notify.at(0, "job_id").text();
-        job.extranonce = *extranonce_;
+        job.extranonce = extranonce_;
         job.coinbase_start = notify.at(2, "coinb1").bytes(0, longest_coinbase_part);
         job.coinbase_end = notify.at(3, "coinb2").bytes(0, longest_coinbase_part);
         for (const Field& hash : notify.at(4, "merkle_branch").list(32)) {
@@ -182,11 +175,10 @@ private:
             static_cast<std::uint16_t>(std::min(login().vote, (limit[0] * 256U) + limit[1])));
     }
 
-    std::optional<Extranonce> extranonce_;
+    Extranonce extranonce_;
     Digest target_ = target_of_difficulty(1);
     std::optional<u32> mask_;
     std::optional<Job> job_;
-    Json early_job_;
 };
 
 } // namespace

@@ -11,6 +11,10 @@ namespace {
 
 constexpr Seconds long_poll_patience(24 * 3600);
 constexpr std::size_t most_requests = 128;
+constexpr unsigned most_share_tries = 6;
+constexpr Seconds retry_pause(0.2);
+
+using Kind = Outgoing::Kind;
 
 class LineTransport final : public Transport {
 public:
@@ -46,14 +50,16 @@ public:
         if (requests_.size() >= most_requests) {
             throw NetworkError("it leaves too many requests unanswered");
         }
+        const std::scoped_lock lock(mutex_);
+        shares_out_ += message.kind == Kind::share ? 1 : 0;
         requests_.push_back(std::async(std::launch::async, [this, message] { post(message); }));
     }
 
     std::vector<std::string> receive(Seconds wait) override {
         std::unique_lock lock(mutex_);
-        changed_.wait_for(lock, wait, [&] { return woken_ || !bodies_.empty() || failure_; });
+        changed_.wait_for(lock, wait, [&] { return woken_ || !bodies_.empty() || has_failed(); });
         woken_ = false;
-        if (bodies_.empty() && (failure_ || stop_.stop_requested())) {
+        if (bodies_.empty() && (has_failed() || stop_.stop_requested())) {
             throw NetworkError(failure_.value_or("stopped"));
         }
         return std::exchange(bodies_, {});
@@ -66,29 +72,59 @@ public:
     }
 
 private:
-    void post(const Outgoing& message) {
-        try {
-            net::Socket socket(closing_.get_token(), patience_);
-            socket.connect(pool_.endpoint, tls_);
-            const std::string login = pool_.user.empty() ? "" : pool_.user + ":" + pool_.password;
-            net::HttpResponse response =
-                socket.exchange({"POST", pool_.path, pool_.endpoint.text(), login, message.text},
-                                message.is_long_poll ? long_poll_patience : patience_);
-            if (response.status == 401 || response.status == 403) {
-                throw NetworkError(format("it refused the login (HTTP {})", response.status));
-            }
-            // Nodes send JSON-RPC errors under other statuses.
-            if (response.status != 200 && !response.body.starts_with('{')) {
-                throw NetworkError(format("it answered with HTTP {}", response.status));
-            }
-            const std::scoped_lock lock(mutex_);
-            bodies_.push_back(std::move(response.body));
-        } catch (const std::exception& error) {
-            const std::scoped_lock lock(mutex_);
-            failure_ = failure_.value_or(error.what());
+    [[nodiscard]] std::string exchange(const Outgoing& message) const {
+        net::Socket socket(closing_.get_token(), patience_);
+        socket.connect(pool_.endpoint, tls_);
+        const std::string login = pool_.user.empty() ? "" : pool_.user + ":" + pool_.password;
+        const Seconds wait = patience_ * (message.kind == Kind::share ? share_patience_factor : 1);
+        net::HttpResponse response =
+            socket.exchange({"POST", pool_.path, pool_.endpoint.text(), login, message.text},
+                            message.kind == Kind::long_poll ? long_poll_patience : wait);
+        if (response.status == 401 || response.status == 403) {
+            throw Refused(format("it refused the login (HTTP {})", response.status));
         }
+        // Nodes send JSON-RPC errors under other statuses.
+        if (response.status != 200 && !response.body.starts_with('{')) {
+            throw NetworkError(format("it answered with HTTP {}", response.status));
+        }
+        return std::move(response.body);
+    }
+
+    /// A block must outlast a node's busy moment. A long poll, which proxies cut, is repeated
+    /// without end: the ordinary polls beside it notice a node that has gone.
+    [[nodiscard]] std::string insist(const Outgoing& message) const {
+        for (unsigned tries = 1;; ++tries) {
+            try {
+                return exchange(message);
+            } catch (const Refused&) {
+                throw;
+            } catch (const NetworkError&) {
+                if (closing_.stop_requested() || message.kind == Kind::plain ||
+                    (message.kind == Kind::share && tries == most_share_tries)) {
+                    throw;
+                }
+            }
+            pause_for(retry_pause * std::min(tries, most_share_tries), closing_.get_token());
+        }
+    }
+
+    void post(const Outgoing& message) {
+        std::vector<std::string> answer;
+        std::optional<std::string> failure;
+        try {
+            answer.push_back(insist(message));
+        } catch (const std::exception& error) {
+            failure = error.what();
+        }
+        const std::scoped_lock lock(mutex_);
+        std::ranges::move(answer, std::back_inserter(bodies_));
+        failure_ = failure_ ? failure_ : failure;
+        shares_out_ -= message.kind == Kind::share ? 1 : 0;
         changed_.notify_all();
     }
+
+    /// Ending the session would abandon the shares that are on their way.
+    [[nodiscard]] bool has_failed() const { return failure_ && shares_out_ == 0; }
 
     Pool pool_;
     TlsOptions tls_;
@@ -99,11 +135,18 @@ private:
     std::condition_variable changed_;
     std::vector<std::string> bodies_;
     std::optional<std::string> failure_;
+    unsigned shares_out_ = 0;
     bool woken_ = false;
     std::list<std::future<void>> requests_; // Last, as destroying them waits for them.
 };
 
 } // namespace
+
+void pause_for(Seconds length, const std::stop_token& stop) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_for(lock, stop, length, [] { return false; });
+}
 
 std::unique_ptr<Transport> connect(const Pool& pool, const TlsOptions& tls, Seconds patience,
                                    const std::stop_token& stop) {

@@ -5,6 +5,12 @@
 
 namespace sluice::mining {
 
+/// A node may check a block for a while, and a busy pool falls behind.
+inline constexpr double share_patience_factor = 3;
+
+/// Returns early at a stop.
+void pause_for(Seconds length, const std::stop_token& stop);
+
 /// Calls throw NetworkError.
 class Transport {
 public:

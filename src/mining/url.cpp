@@ -95,6 +95,7 @@ Pool parse_pool(const PoolOptions& options) {
         pool.user = decoded(rest.substr(0, colon));
         pool.password =
             colon < at ? decoded(rest.substr(colon + 1, at - colon - 1)) : pool.password;
+        pool.login_is_in_url = true;
         rest.remove_prefix(at + 1);
     }
     const bool tls = pool.endpoint.tls;

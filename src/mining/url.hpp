@@ -14,6 +14,7 @@ struct Pool {
     std::string path = "/"; ///< For HTTP.
     std::string user;
     std::string password;
+    bool login_is_in_url = false;
 };
 
 /// Throws InputError, which never repeats the URL, as that may hold a password.

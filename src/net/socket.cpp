@@ -202,10 +202,20 @@ void Socket::connect(const Endpoint& endpoint, const TlsOptions& tls) {
                                    done(code, 0);
                                });
     });
-    state.await("connect", [&](const State::Done& done) {
-        asio::async_connect(state.socket, addresses,
-                            [done](Code code, const tcp::endpoint&) { done(code, 0); });
-    });
+    // Each address has its own deadline, or one that drops packets would hide the rest.
+    for (auto address = addresses.begin(); address != addresses.end(); ++address) {
+        try {
+            state.await("connect", [&](const State::Done& done) {
+                state.socket.async_connect(*address, [done](Code code) { done(code, 0); });
+            });
+            break;
+        } catch (const NetworkError&) {
+            if (std::next(address) == addresses.end()) {
+                throw;
+            }
+            state.socket = tcp::socket(state.io);
+        }
+    }
     const int on = 1;
     setsockopt(state.socket.native_handle(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
     if (!endpoint.tls) {

@@ -8,7 +8,7 @@
 namespace sluice::probe {
 namespace {
 
-constexpr u32 addend = 7;
+constexpr u32 array_addend = 7;
 constexpr u32 passes = 4;
 /// The array goes to and fro through host memory of this many elements.
 constexpr u64 window_elements = u64{1} << 25U;
@@ -46,7 +46,7 @@ public:
 
     /// Returns the seconds that it took.
     double add() {
-        const Bytes constants = add_constants(addend);
+        const Bytes constants = add_constants(array_addend);
         const auto start = Clock::now();
         std::vector<std::unique_ptr<Flight>> flights;
         for (const Part& part : parts_) {
@@ -104,7 +104,7 @@ std::optional<ArrayResult> add_to_array(Device& device, u64 elements, const Call
         buffer.read(offset, window);
         transfer_seconds += seconds_since(start);
         for (const u32 value : elements_in(window)) {
-            if (value != initial(element++) + (passes * addend)) {
+            if (value != initial(element++) + (passes * array_addend)) {
                 throw DeviceError(format("{} got element {} wrong", device.info().id, element - 1));
             }
         }

@@ -11,7 +11,6 @@
 namespace sluice::test {
 namespace {
 
-constexpr u64 carry = u64{1} << 32U;
 constexpr u64 tiny = 40'000;
 
 DigestJobPtr job_of(const BlockHeader& block) {

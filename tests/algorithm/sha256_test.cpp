@@ -11,8 +11,6 @@
 namespace sluice::test {
 namespace {
 
-constexpr u64 carry = u64{1} << 32U;
-
 Digest openssl_sha256(std::span<const u8> message) {
     Digest digest{};
     SHA256(message.data(), message.size(), digest.data());

@@ -13,7 +13,9 @@ import pytest
 
 SLUICE = os.environ.get("SLUICE", str(Path(__file__).parents[2] / "build" / "sluice"))
 DEVICE = os.environ.get("SLUICE_DEVICE", "cpu")
-ENVIRONMENT = {**os.environ, "XDG_CACHE_HOME": str(Path(SLUICE).parent / "test-cache")}
+os.environ["XDG_CACHE_HOME"] = str(Path(SLUICE).parent / "test-cache")
+# PoCL would compile each kernel a second time, for its block size.
+os.environ["POCL_WORK_GROUP_SPECIALIZATION"] = "0"
 
 
 def until(condition):
@@ -26,19 +28,16 @@ def until(condition):
 
 
 def run(*arguments):
-    return subprocess.run(
-        [SLUICE, *arguments], capture_output=True, text=True, env=ENVIRONMENT, timeout=90
-    )
+    return subprocess.run([SLUICE, *arguments], capture_output=True, text=True, timeout=90)
 
 
 class Miner:
-    def __init__(self, arguments):
+    def __init__(self, arguments, devices):
         self.process = subprocess.Popen(
-            [SLUICE, "mine", "--json", "-d", DEVICE, "--threads", "1", "--untuned", *arguments],
+            [SLUICE, "mine", "--json", "-d", devices, "--threads", "1", "--untuned", *arguments],
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
-            env=ENVIRONMENT,
         )
         self.lines = []
         self.reader = threading.Thread(target=lambda: self.lines.extend(self.process.stderr))
@@ -67,8 +66,8 @@ def cleanup():
 
 @pytest.fixture
 def mine(cleanup):
-    def start(*arguments):
-        miner = Miner([str(argument) for argument in arguments])
+    def start(*arguments, devices=DEVICE):
+        miner = Miner([str(argument) for argument in arguments], devices)
         cleanup.callback(lambda: (miner.process.kill(), print(*miner.lines[:30])))
         return miner
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import http.server
 import json
 import socket
 import threading
@@ -220,3 +221,26 @@ class EthProxyPool(DagPool):
     def on_eth_submitWork(self, nonce, header, mix):
         job = next(job for job, (known, *_) in self.jobs.items() if "0x" + known == header)
         return self.judge(job, nonce, mix)
+
+
+def serve_as_node(cleanup, chain, meddle=lambda call, headers: None):
+    """Returns the URL of `chain` over HTTP. `meddle` may give a status and a body of its own."""
+
+    def answer(call):
+        result = getattr(chain, "on_" + call["method"])(*call["params"])
+        if result is True:
+            chain.new_job()
+        return 200, json.dumps({"id": call["id"], "result": result})
+
+    class Node(http.server.BaseHTTPRequestHandler):
+        def do_POST(self):
+            call = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            status, body = meddle(call, self.headers) or answer(call)
+            self.send_response(status)
+            self.end_headers()
+            self.wfile.write(body.encode())
+
+    server = cleanup.enter_context(http.server.ThreadingHTTPServer(("127.0.0.1", 0), Node))
+    threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+    cleanup.callback(server.shutdown)
+    return f"http://127.0.0.1:{server.server_port}"

@@ -1,18 +1,16 @@
 """Solo mining: blocks that litecoind judges, and nodes of our own for the DAG algorithms."""
 
 import base64
-import http.server
 import json
 import socket
 import subprocess
-import threading
 import urllib.error
 import urllib.request
 from pathlib import Path
 
 import pytest
 from conftest import until
-from pools import EthProxyPool, KawpowPool
+from pools import EthProxyPool, KawpowPool, serve_as_node
 
 LITECOIND = Path("/usr/lib/litecoin/litecoind")
 
@@ -99,20 +97,6 @@ class RavencoinChain(KawpowPool):
 def test_a_private_chain_with_a_dag(cleanup, mine, algorithm, kind):
     chain = cleanup.enter_context(kind(pushes=False))
     chain.new_job()
-
-    class Node(http.server.BaseHTTPRequestHandler):
-        def do_POST(self):
-            call = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            result = getattr(chain, "on_" + call["method"])(*call["params"])
-            if result is True:
-                chain.new_job()
-            self.send_response(200)
-            self.end_headers()
-            self.wfile.write(json.dumps({"id": call["id"], "result": result}).encode())
-
-    server = cleanup.enter_context(http.server.HTTPServer(("127.0.0.1", 0), Node))
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    cleanup.callback(server.shutdown)
-    mine("-a", algorithm, "-P", f"http://127.0.0.1:{server.server_port}")
+    mine("-a", algorithm, "-P", serve_as_node(cleanup, chain))
     until(lambda: len(chain.jobs) > 5)
     assert chain.bad == []

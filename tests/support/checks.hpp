@@ -28,6 +28,9 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
 
+/// The first index that 32 bits do not hold.
+inline constexpr u64 carry = u64{1} << 32U;
+
 /// The message of the `Expected` that `call` throws, or "nothing was thrown".
 template <class Expected = InputError, class Call> std::string error_of(const Call& call) {
     try {

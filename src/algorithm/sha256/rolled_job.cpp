@@ -14,7 +14,7 @@ namespace {
 #include "algorithm/sha256/rolled_constants.h"
 #include "kernel/sha256_rounds.h"
 
-constexpr std::string_view gpu_entry = "algorithm/sha256/rolled_gpu.h";
+constexpr std::string_view rolled_entry = "algorithm/sha256/rolled_gpu.h";
 
 RolledVersion prepared(const Bytes& header) {
     std::array<word, 8> state{};
@@ -44,7 +44,7 @@ public:
     [[nodiscard]] double cost() const override { return 2; }
 
     [[nodiscard]] TuningSpace tuning_space(const DeviceInfo& device) const override {
-        TuningSpace space{"sha256d-rolled", {"plain"}, source_fingerprint(gpu_entry)};
+        TuningSpace space{"sha256d-rolled", {"plain"}, source_fingerprint(rolled_entry)};
         if (device.backend == Backend::cpu) {
             space.variants = vector_variants(device);
         } else if (has_multiply_pipe(device)) {
@@ -75,7 +75,7 @@ public:
             constants.versions[i] = prepared(header_at(i));
         }
         const Kernel kernel{
-            specialise(gpu_entry, {{"MULTIPLY", tuning.variant == "imad" ? 1U : 0U}}),
+            specialise(rolled_entry, {{"MULTIPLY", tuning.variant == "imad" ? 1U : 0U}}),
             device.backend == Backend::cpu
                 ? for_vector_variant(tuning.variant,
                                      []<InstructionSet Set>() { return rolled_kernel<Set>(); })

@@ -2,6 +2,7 @@
 
 #include "backend/cuda/resources.hpp"
 #include "core/cache.hpp"
+#include "core/lazy.hpp"
 #include "core/pool.hpp"
 #include "core/text.hpp"
 
@@ -198,19 +199,15 @@ public:
 private:
     /// Also directs this thread's calls to it.
     Card& card() {
-        const std::scoped_lock lock(opening_);
-        if (!card_) {
-            card_ = std::make_unique<Card>(device_);
-        }
-        card_->context.use();
-        return *card_;
+        Card& opened = card_.get(device_);
+        opened.context.use();
+        return opened;
     }
 
     int device_;
     DeviceInfo info_;
     Compiler compiler_;
-    std::mutex opening_;
-    std::unique_ptr<Card> card_;
+    Lazy<Card> card_;
 };
 
 } // namespace

@@ -4,6 +4,7 @@
 #include "backend/opencl/memory.hpp"
 #include "core/cache.hpp"
 #include "core/clock.hpp"
+#include "core/lazy.hpp"
 #include "core/pool.hpp"
 
 #include <thread>
@@ -212,18 +213,11 @@ public:
     }
 
 private:
-    Card& card() {
-        const std::scoped_lock lock(opening_);
-        if (!card_) {
-            card_ = std::make_unique<Card>(device_);
-        }
-        return *card_;
-    }
+    Card& card() { return card_.get(device_); }
 
     cl_device_id device_;
     DeviceInfo info_;
-    std::mutex opening_;
-    std::unique_ptr<Card> card_;
+    Lazy<Card> card_;
 };
 
 } // namespace
