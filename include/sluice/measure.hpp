@@ -8,6 +8,7 @@ namespace sluice {
 /// Typical work for an algorithm, on made-up data.
 struct Workload {
     std::string algorithm = "sha256d";
+    std::optional<Function> function; ///< In place of an algorithm, whose name it then only lends.
     /// Setting either of these asks for a puzzle, with its nonce in that form or at that byte.
     std::optional<std::string> nonce;
     std::optional<unsigned> nonce_offset;

@@ -60,10 +60,35 @@ struct BlockHeader {
     std::uint32_t version_mask = 0;
 };
 
+/// Find the unknown bits of a key, from known text.
+struct KeySearch {
+    static constexpr std::size_t max_text_bytes = 1024;
+    static constexpr std::uint64_t max_drop = 65536;
+
+    std::string cipher; ///< "rc4" or "aes-128".
+    /// Hex, with '?' for an unknown digit. The unknown bits, from left to right, are the index.
+    std::string key;
+    Bytes key_mask;         ///< Empty, or as long as the key: each bit that is set is unknown too.
+    Bytes plaintext;        ///< For AES, whole blocks, each enciphered by itself.
+    Bytes ciphertext;       ///< Of the plaintext, or of as much of it as is known.
+    std::uint64_t drop = 0; ///< Bytes of RC4's keystream to skip.
+};
+
+/// Find an index that the user's own function passes. It runs with the rights of this process.
+struct Function {
+    static constexpr std::size_t max_source_bytes = std::size_t{1} << 20U;
+    static constexpr std::size_t max_data_bytes = 2048;
+
+    /// C that defines `bool test(u64 index, const u8* data, u32 size)`: see docs/functions.md.
+    std::string source;
+    Bytes data{};
+    std::string name = "function.c"; ///< What compile errors call it.
+};
+
 /// An index that the reference has confirmed.
 struct Hit {
     std::uint64_t index = 0;
-    Bytes hash;                                 ///< In the order in which it is usually shown.
+    Bytes hash;                                 ///< As it is usually shown, if there is one.
     std::map<std::string, std::string> details; ///< What suits the search, such as "nonce".
 
     bool operator==(const Hit&) const = default;
@@ -102,12 +127,36 @@ struct Shard {
     std::uint64_t parts = 1;
 };
 
+/// Other machines, which test parts of the range in place of this one's devices. The search keeps
+/// the books, and confirms their hits. These are called as Callbacks are.
+struct Delegate {
+    struct Part {
+        std::uint64_t start = 0;
+        Count count = 0;
+    };
+    struct Finished {
+        std::uint64_t start = 0;         ///< Of the part.
+        std::vector<std::uint64_t> hits; ///< What the same search of that part alone gives.
+    };
+
+    /// The most indices that it would take as its next part; 0 while it is busy.
+    std::function<Count()> room;
+    std::function<void(const Part&)> begin;
+    /// The part that starts there is no longer wanted.
+    std::function<void(std::uint64_t start)> cancel;
+    /// Waits up to so many seconds for some parts to finish.
+    std::function<std::vector<Finished>(double seconds)> collect;
+};
+
 struct SearchOptions : DeviceOptions, Callbacks {
     std::uint64_t start = 0;
     std::optional<Count> count; ///< Default: up to the last index that the nonce can hold.
     Shard shard;
     bool all = false;                 ///< Every hit, not only the lowest.
     std::optional<double> time_limit; ///< Seconds, set-up included.
+    /// A file to save progress in, and to resume from if it exists.
+    std::optional<std::string> checkpoint;
+    std::optional<Delegate> delegate;
 
     /// Called about ten times a second, except while on_build is.
     std::function<void(const Progress&)> on_progress;
@@ -134,6 +183,7 @@ struct Result {
     /// lowest.
     std::vector<Hit> hits;
     Count searched = 0;
+    Count resumed = 0;        ///< Of those, what earlier runs with the same checkpoint searched.
     double seconds = 0;       ///< Spent searching and verifying.
     double setup_seconds = 0; ///< Spent opening devices, and compiling and proving kernels.
     /// When the range was cut short: the lowest index that was not tested.
@@ -142,11 +192,11 @@ struct Result {
     std::vector<DeviceReport> devices;
 
     [[nodiscard]] double rate() const {
-        return seconds > 0 ? static_cast<double>(searched) / seconds : 0;
+        return seconds > 0 ? static_cast<double>(searched - resumed) / seconds : 0;
     }
 };
 
-/// Every device failed in the middle of a search.
+/// In the middle of a search, every device failed or the checkpoint could not be written.
 class SearchError : public DeviceError {
 public:
     SearchError(const std::string& message, Result so_far)

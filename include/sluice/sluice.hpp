@@ -29,6 +29,8 @@ public:
 
     Result solve(const Puzzle& puzzle, const SearchOptions& options = {});
     Result scan(const BlockHeader& block, const SearchOptions& options = {});
+    Result keysearch(const KeySearch& search, const SearchOptions& options = {});
+    Result run(const Function& function, const SearchOptions& options = {});
 
     /// Mines until it is stopped or its time is up. Throws NetworkError when no pool is left to
     /// try.

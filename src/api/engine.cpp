@@ -1,4 +1,6 @@
 // The engine's life, and its offline searches.
+#include "algorithm/function/algorithm.hpp"
+#include "api/identity.hpp"
 #include "api/registry.hpp"
 #include "api/rig.hpp"
 #include "api/workload.hpp"
@@ -32,11 +34,18 @@ bool suits_the_cpu(const Search& search, const DeviceOptions& options) {
            expected_indices(search) * search.job->cost() <= too_small_for_gpus;
 }
 
-Result search(Rig& rig, const JobPtr& job, Goal goal, const SearchOptions& options) {
+/// `request` is what identity_of takes.
+template <class... Request>
+Result search_for(Rig& rig, const JobPtr& job, Goal goal, const SearchOptions& options,
+                  const Request&... request) {
     if (options.time_limit && !(*options.time_limit > 0)) {
         throw InputError("time-limit", "must be above zero");
     }
-    const Search search{job, select_range(job->domain(), options), goal};
+    const Search search{job, select_range(job->domain(), options), goal, Clock::now(),
+                        options.checkpoint ? identity_of(request...) : ""};
+    if (options.delegate) {
+        return run_search({}, search, options);
+    }
     DeviceOptions devices = static_cast<const DeviceOptions&>(options);
     if (suits_the_cpu(search, devices)) {
         devices.devices = "cpu";
@@ -66,8 +75,9 @@ Result Engine::solve(const Puzzle& puzzle, const SearchOptions& options) {
     if (best && options.all) {
         throw InputError("all", "cannot be combined with a search for the one best digest");
     }
-    return search(*rig_, algorithm.puzzle(puzzle, std::visit(RuleOf{}, puzzle.rule)),
-                  best ? Goal::best : goal_of(options), options);
+    const Rule rule = std::visit(RuleOf{}, puzzle.rule);
+    return search_for(*rig_, algorithm.puzzle(puzzle, rule), best ? Goal::best : goal_of(options),
+                      options, puzzle, rule);
 }
 
 Result Engine::scan(const BlockHeader& block, const SearchOptions& options) {
@@ -77,7 +87,21 @@ Result Engine::scan(const BlockHeader& block, const SearchOptions& options) {
     if (block.version_mask != 0 && !algorithm.rolls_versions) {
         throw InputError("version-mask", format("does not apply to {}", algorithm.name));
     }
-    return search(*rig_, algorithm.block(block), goal_of(options), options);
+    return search_for(*rig_, algorithm.block(block), goal_of(options), options, block);
+}
+
+Result Engine::keysearch(const KeySearch& search, const SearchOptions& options) {
+    const Algorithm& algorithm =
+        find_algorithm("cipher", search.cipher, algorithm_names(&Algorithm::cipher));
+    return search_for(*rig_, algorithm.cipher(search), goal_of(options), options, search);
+}
+
+Result Engine::run(const Function& function, const SearchOptions& options) {
+    SearchOptions unsharded;
+    unsharded.start = options.start;
+    unsharded.count = options.count;
+    const JobPtr job = function::make_job(function, select_range({0, all_indices}, unsharded));
+    return search_for(*rig_, job, goal_of(options), options, function);
 }
 
 } // namespace sluice

@@ -36,6 +36,10 @@ std::vector<Exercise> exercises_for(const Algorithm& algorithm) {
         const u64 before = std::min(answer.index, count / 8);
         exercises.push_back(solved_by_reference(answer.job, {answer.index - before, count / 4}));
     }
+    if (algorithm.rolls_versions) {
+        workload.version_rolling = true;
+        exercises.push_back(solved_by_reference(algorithm.sample(workload, 1, 3), {77, count}));
+    }
     exercises.push_back(solved_by_reference(easy, {77, count}));
     return exercises;
 }
@@ -43,7 +47,8 @@ std::vector<Exercise> exercises_for(const Algorithm& algorithm) {
 std::string test_reference(const Algorithm& algorithm) {
     for (const KnownAnswer& answer : algorithm.known_answers()) {
         const auto hit = answer.job->check(answer.index);
-        if (!hit || to_hex(hit->hash) != answer.hex) {
+        if (!hit ||
+            (hit->hash.empty() ? hit->details.at("key") : to_hex(hit->hash)) != answer.hex) {
             return format("index {} does not give {}", answer.index, answer.hex);
         }
     }
@@ -55,7 +60,15 @@ std::optional<std::string> test_device(Rig& rig, const std::vector<Exercise>& ex
                                        const SearchOptions& options) {
     try {
         for (const auto& [search, hits] : exercises) {
-            const Result result = run_search(rig.select(options, options), search, options);
+            const Runners runners = rig.select(options, options);
+            const auto offered = search.job->tuning_space(runners.front()->info()).variants;
+            if (&search != &exercises.back().search &&
+                std::ranges::count(offered, options.launch.variant) == 0) {
+                continue;
+            }
+            SearchOptions quiet = options;
+            quiet.on_notice = nullptr; // An easy target has caveats.
+            const Result result = run_search(runners, search, quiet);
             if (result.status == Status::stopped) {
                 return std::nullopt;
             }

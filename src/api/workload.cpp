@@ -1,5 +1,6 @@
 #include "api/workload.hpp"
 
+#include "algorithm/function/algorithm.hpp"
 #include "api/registry.hpp"
 
 #include <cmath>
@@ -21,7 +22,9 @@ unsigned hit_bits_for(double rate, double cost) {
 
 const Algorithm& algorithm_of(const Workload& workload) {
     const Algorithm& algorithm =
-        find_algorithm("algorithm", workload.algorithm, algorithm_names(&Algorithm::sample));
+        workload.function
+            ? function::algorithm()
+            : find_algorithm("algorithm", workload.algorithm, algorithm_names(&Algorithm::sample));
     require_chain_applies(algorithm, workload.chain);
     if (algorithm.puzzle == nullptr && (workload.nonce || workload.nonce_offset)) {
         throw InputError(workload.nonce ? "nonce" : "nonce-offset",

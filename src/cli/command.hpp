@@ -22,6 +22,7 @@ struct Flag {
     std::string help;
     char letter = 0;
     bool repeats = false;
+    bool is_positional = false; ///< Its value may also stand alone.
 };
 
 struct FlagGroup {
@@ -66,6 +67,8 @@ struct Command {
 
 Command solve_command();
 Command scan_command();
+Command keysearch_command();
+Command run_command();
 Command mine_command();
 Command bench_command();
 Command tune_command();

@@ -23,8 +23,8 @@ void declare(CLI::App& app, const Command& command) {
     parser->footer(examples_text(command.examples));
     for (const FlagGroup& group : command.groups) {
         for (const Flag& flag : group.flags) {
-            const std::string names =
-                (flag.letter != 0 ? format("-{},--", flag.letter) : "--") + flag.name;
+            const std::string names = (flag.letter != 0 ? format("-{},--", flag.letter) : "--") +
+                                      flag.name + (flag.is_positional ? "," + flag.name : "");
             CLI::Option* option = flag.value.empty()
                                       ? parser->add_flag(names)->disable_flag_override()
                                       : parser->add_option(names)->type_name(flag.value);

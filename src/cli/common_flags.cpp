@@ -2,6 +2,9 @@
 
 #include "api/registry.hpp"
 #include "cli/console.hpp"
+#include "core/bytes.hpp"
+#include "core/files.hpp"
+#include "core/parse.hpp"
 #include "core/range.hpp"
 #include "core/text.hpp"
 
@@ -81,19 +84,43 @@ Chain read_chain(const Arguments& arguments) {
             arguments.integer("dataset-size", all_indices - 1)};
 }
 
+std::vector<Flag> function_flags() {
+    return {{"file", "FILE", "C that defines bool test(u64 index, const u8* data, u32 size)"},
+            {"data", "HEX", "Up to 2,048 bytes for the function"},
+            {"data-file", "FILE", "The same from a file, byte for byte"}};
+}
+
+Function read_function(const Arguments& arguments) {
+    Function function;
+    function.name = arguments.required("file");
+    function.source = read_input("file", function.name, Function::max_source_bytes);
+    function.data = arguments.one_of({"data", "data-file"}) == "data-file"
+                        ? to_bytes(read_input("data-file", arguments.required("data-file"),
+                                              Function::max_data_bytes))
+                        : parse_hex("data", arguments.text("data").value_or(""));
+    return function;
+}
+
 FlagGroup workload_flags() {
-    return with_chain_flags(
+    FlagGroup work = with_chain_flags(
         {"Work",
          {{"algorithm", "NAME", join(algorithm_names(&Algorithm::sample)) + " [sha256d]", 'a'},
           {"nonce", "FORM", "Run a puzzle with this form of nonce, as in solve [be32]"},
           {"nonce-offset", "BYTES", "Run a puzzle with the nonce this far in [0]"},
           {"version-rolling", "", "Vary a sha256d header's version too, as mine may"},
           {"zero-bits", "N", "A target of 2^-N [one that gives dozens of hits a second]"}}});
+    std::ranges::copy(function_flags(), std::back_inserter(work.flags));
+    return work;
 }
 
 Workload read_workload(const Arguments& arguments) {
     Workload workload;
     workload.algorithm = arguments.text("algorithm").value_or(workload.algorithm);
+    if (arguments.has("file") || arguments.has("data") || arguments.has("data-file")) {
+        arguments.refuse({"algorithm", "zero-bits"}, "--file");
+        workload.function = read_function(arguments);
+        workload.algorithm = "function";
+    }
     workload.nonce = arguments.text("nonce");
     workload.nonce_offset = arguments.number("nonce-offset");
     workload.version_rolling = arguments.has("version-rolling");

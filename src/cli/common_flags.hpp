@@ -18,6 +18,10 @@ void read_device_flags(const Arguments& arguments, DeviceOptions& options, Callb
 FlagGroup with_chain_flags(FlagGroup group);
 Chain read_chain(const Arguments& arguments);
 
+/// --file, and then those for its data.
+std::vector<Flag> function_flags();
+Function read_function(const Arguments& arguments);
+
 FlagGroup workload_flags();
 Workload read_workload(const Arguments& arguments);
 

@@ -70,7 +70,10 @@ Json array_of(const std::vector<T>& values, const Convert& convert) {
 } // namespace
 
 std::string to_json(const Hit& hit) {
-    Json json{{"index", to_string(hit.index)}, {"hash", to_hex(hit.hash)}};
+    Json json{{"index", to_string(hit.index)}};
+    if (!hit.hash.empty()) {
+        json["hash"] = to_hex(hit.hash);
+    }
     for (const auto& [name, value] : hit.details) {
         json[name] = value;
     }

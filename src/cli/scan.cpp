@@ -15,8 +15,9 @@ Exit run_scan(Engine& engine, const Arguments& arguments) {
         block.target = parse_digest("target", *target);
     }
     block.chain = read_chain(arguments);
-    return run_search_command(
-        arguments, [&](const SearchOptions& options) { return engine.scan(block, options); });
+    return run_search_command(arguments, "H/s", [&](const SearchOptions& options) {
+        return engine.scan(block, options);
+    });
 }
 
 } // namespace

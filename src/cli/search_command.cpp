@@ -23,14 +23,16 @@ public:
         if (json_) {
             print(format("{}\n{}", hits_ == 0 ? R"({"hits":[)" : ",", to_json(hit)));
         } else if (one_line_each_) {
-            print(format("{} {}", hit.index, to_hex(hit.hash)));
+            print(format("{}{}{}", hit.index, hit.hash.empty() ? "" : " ", to_hex(hit.hash)));
             for (const auto& [name, value] : hit.details) {
                 print(format(" {}={}", name, value));
             }
             print("\n");
         } else {
-            std::vector<std::vector<std::string>> rows{{"index", to_string(hit.index)},
-                                                       {"hash", to_hex(hit.hash)}};
+            std::vector<std::vector<std::string>> rows{{"index", to_string(hit.index)}};
+            if (!hit.hash.empty()) {
+                rows.push_back({"hash", to_hex(hit.hash)});
+            }
             for (const auto& [name, value] : hit.details) {
                 rows.push_back({name, value});
             }
@@ -58,7 +60,8 @@ private:
     Count hits_ = 0;
 };
 
-std::string summary(const Result& result, Count hits, const SearchOptions& options) {
+std::string summary(const Result& result, Count hits, const SearchOptions& options,
+                    std::string_view unit) {
     std::vector<std::string> devices(result.devices.size());
     std::ranges::transform(result.devices, devices.begin(), &DeviceReport::id);
     const std::string outcome =
@@ -66,8 +69,13 @@ std::string summary(const Result& result, Count hits, const SearchOptions& optio
     std::string text = format("{}{} in {} indices, {} at {} on {}",
                               result.status == Status::stopped ? "stopped: " : "", outcome,
                               to_string(result.searched), duration_text(result.seconds),
-                              with_prefix(result.rate(), "H/s"), join(devices));
-    if (result.resume_from) {
+                              with_prefix(result.rate(), unit), join(devices));
+    if (result.resumed > 0) {
+        text += format(", of which {} before this run", to_string(result.resumed));
+    }
+    if (result.resume_from && options.checkpoint) {
+        text += "\nthe same command goes on from the checkpoint";
+    } else if (result.resume_from) {
         const bool is_shard = options.shard.parts > 1;
         const bool may_be_beaten = hits > 0 && !options.all && result.status == Status::stopped;
         text += format(
@@ -79,41 +87,13 @@ std::string summary(const Result& result, Count hits, const SearchOptions& optio
     return text;
 }
 
-SearchOptions read_search_options(const Arguments& arguments) {
-    SearchOptions options;
-    read_device_flags(arguments, options, options);
-    options.start = static_cast<u64>(arguments.integer("start", all_indices - 1).value_or(0));
-    options.count = arguments.integer("count", all_indices);
-    if (const auto shard = arguments.text("shard")) {
-        options.shard = parse_shard("shard", *shard);
-    }
-    options.all = arguments.has("all");
-    options.time_limit = arguments.positive("time-limit");
-    return options;
-}
-
-} // namespace
-
-std::vector<FlagGroup> with_search_flags(std::vector<FlagGroup> own) {
-    own.push_back({"Search",
-                   {{"start", "N", "First index: decimal, 0x... or 2^N [0]"},
-                    {"count", "N", "Indices to test [all that are left]"},
-                    {"shard", "I/N", "Test only part I of N, counted from 0"},
-                    {"all", "", "Every hit in rising order, not only the lowest"},
-                    {"time-limit", "SECONDS", "Stop after this long"},
-                    json_flag()}});
-    own.push_back(device_flags());
-    own.push_back(launch_flags());
-    return own;
-}
-
-std::string progress_line(const Progress& progress) {
+std::string progress_line(const Progress& progress, std::string_view unit) {
     if (progress.rate <= 0) {
         return "preparing kernels";
     }
     const auto searched = static_cast<double>(progress.searched);
     std::vector<std::string> parts{
-        with_prefix(progress.rate, "H/s"),
+        with_prefix(progress.rate, unit),
         progress.chance
             ? format("{:.1f}% chance so far", 100 * *progress.chance)
             : format("{:.1f}% of the range", 100 * searched / static_cast<double>(progress.total))};
@@ -126,7 +106,37 @@ std::string progress_line(const Progress& progress) {
     return join(parts, " | ");
 }
 
-Exit run_search_command(const Arguments& arguments,
+SearchOptions read_search_options(const Arguments& arguments) {
+    SearchOptions options;
+    read_device_flags(arguments, options, options);
+    options.start = static_cast<u64>(arguments.integer("start", all_indices - 1).value_or(0));
+    options.count = arguments.integer("count", all_indices);
+    if (const auto shard = arguments.text("shard")) {
+        options.shard = parse_shard("shard", *shard);
+    }
+    options.all = arguments.has("all");
+    options.time_limit = arguments.positive("time-limit");
+    options.checkpoint = arguments.text("checkpoint");
+    return options;
+}
+
+} // namespace
+
+std::vector<FlagGroup> with_search_flags(std::vector<FlagGroup> own) {
+    own.push_back({"Search",
+                   {{"start", "N", "First index: decimal, 0x... or 2^N [0]"},
+                    {"count", "N", "Indices to test [all that are left]"},
+                    {"shard", "I/N", "Test only part I of N, counted from 0"},
+                    {"all", "", "Every hit in rising order, not only the lowest"},
+                    {"checkpoint", "FILE", "Save progress there, and resume from it if it exists"},
+                    {"time-limit", "SECONDS", "Stop after this long"},
+                    json_flag()}});
+    own.push_back(device_flags());
+    own.push_back(launch_flags());
+    return own;
+}
+
+Exit run_search_command(const Arguments& arguments, std::string_view unit,
                         const std::function<Result(const SearchOptions&)>& search) {
     SearchOptions options = read_search_options(arguments);
     Printer printer(arguments.has("json"), options.all);
@@ -134,7 +144,7 @@ Exit run_search_command(const Arguments& arguments,
     options.on_progress = [&](const Progress& progress) {
         flush_output();
         if (printer.at_line_start()) {
-            show_status(progress_line(progress));
+            show_status(progress_line(progress, unit));
         }
     };
     Result result;
@@ -145,7 +155,7 @@ Exit run_search_command(const Arguments& arguments,
         throw;
     }
     printer.finish(result);
-    print_note(summary(result, printer.hits(), options));
+    print_note(summary(result, printer.hits(), options, unit));
     if (result.status == Status::stopped && interrupted()) {
         return Exit::interrupted;
     }

@@ -9,9 +9,8 @@ namespace sluice::cli {
 std::vector<FlagGroup> with_search_flags(std::vector<FlagGroup> own);
 
 /// Calls `search` with the options that the flags give, and prints hits as they become final.
-Exit run_search_command(const Arguments& arguments,
+/// `unit` is the rate's.
+Exit run_search_command(const Arguments& arguments, std::string_view unit,
                         const std::function<Result(const SearchOptions&)>& search);
-
-std::string progress_line(const Progress& progress);
 
 } // namespace sluice::cli

@@ -8,20 +8,6 @@
 namespace sluice::cli {
 namespace {
 
-Bytes read_affix_file(const std::string& flag, const std::string& path) {
-    std::string contents;
-    try {
-        contents = read_file(path, Puzzle::max_affix_bytes + 1);
-    } catch (const std::system_error& error) {
-        throw InputError(flag, format("cannot read {}: {}", quote(path), error.code().message()));
-    }
-    if (contents.size() > Puzzle::max_affix_bytes) {
-        throw InputError(flag, format("{} is longer than the limit of {}", quote(path),
-                                      byte_size(Puzzle::max_affix_bytes)));
-    }
-    return to_bytes(contents);
-}
-
 /// `name` is "prefix" or "suffix".
 Bytes read_affix(const Arguments& arguments, const std::string& name) {
     const auto flag = arguments.one_of({name, name + "-hex", name + "-file"});
@@ -30,7 +16,7 @@ Bytes read_affix(const Arguments& arguments, const std::string& name) {
     }
     const std::string value = arguments.required(*flag);
     if (flag->ends_with("-file")) {
-        return read_affix_file(*flag, value);
+        return to_bytes(read_input(*flag, value, Puzzle::max_affix_bytes));
     }
     return flag->ends_with("-hex") ? parse_hex(*flag, value) : to_bytes(value);
 }
@@ -58,8 +44,9 @@ Exit run_solve(Engine& engine, const Arguments& arguments) {
     puzzle.rule = read_rule(arguments);
     puzzle.prefix = read_affix(arguments, "prefix");
     puzzle.suffix = read_affix(arguments, "suffix");
-    return run_search_command(
-        arguments, [&](const SearchOptions& options) { return engine.solve(puzzle, options); });
+    return run_search_command(arguments, "H/s", [&](const SearchOptions& options) {
+        return engine.solve(puzzle, options);
+    });
 }
 
 } // namespace

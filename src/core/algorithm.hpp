@@ -6,7 +6,7 @@
 
 namespace sluice {
 
-/// A published result: `index` passes `job`, and the hit shows `hex`.
+/// A published result: `index` passes `job`, and the hit shows `hex` as its hash or key.
 struct KnownAnswer {
     JobPtr job;
     u64 index = 0;
@@ -21,6 +21,8 @@ struct Algorithm {
     DigestJobPtr (*puzzle)(const Puzzle& puzzle, const Rule& rule) = nullptr;
     /// For scan.
     DigestJobPtr (*block)(const BlockHeader& block) = nullptr;
+    /// For keysearch.
+    JobPtr (*cipher)(const KeySearch& search) = nullptr;
 
     /// Job number `serial` of a benchmark, in which about one index in 2^`hit_bits` passes.
     JobPtr (*sample)(const Workload& workload, u32 serial, unsigned hit_bits) = nullptr;

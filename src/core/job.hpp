@@ -41,6 +41,11 @@ public:
     /// job's in their constants alone.
     [[nodiscard]] virtual JobPtr planted(u64 index) const = 0;
 
+    /// What the user should know before `range` is searched, if anything.
+    [[nodiscard]] virtual std::optional<std::string> caveat(Range /*range*/) const {
+        return std::nullopt;
+    }
+
     /// On a chain, a job for a block soon to come that needs another kernel or dataset; or null.
     [[nodiscard]] virtual JobPtr successor() const { return nullptr; }
 

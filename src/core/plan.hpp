@@ -16,7 +16,7 @@ struct Kernel {
     std::string source;
     CpuKernel cpu;
     u32 span = 1; ///< Indices in an item: see Launch.
-    /// CUDA only: the size of the kernel's `extern SHARED` array, which may pass 48 KiB.
+    /// The size of the kernel's SHARED_AT_LAUNCH array, which under CUDA may pass 48 KiB.
     u32 shared_bytes = 0;
 
     bool operator==(const Kernel& other) const {

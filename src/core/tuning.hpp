@@ -23,6 +23,7 @@ struct Demand {
     double logic = 0;        ///< Shifts, rotations, and logic on up to three words.
     double arithmetic = 0;   ///< Additions and multiplications.
     double shared_reads = 0; ///< Words, each from a random place in shared memory.
+    double banked_words = 0; ///< Read or written in shared memory, each thread in its own bank.
     double random_reads = 0; ///< Pages, each from a random place in device memory.
     unsigned page_bytes = 0;
 };

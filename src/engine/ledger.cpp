@@ -38,6 +38,21 @@ void Ledger::finish(const Lease& lease, std::vector<Hit> hits) {
     }
     searched_ += lease.range.count;
     unfinished_.remove(lease.range);
+    finished_.add(lease.range);
+    record_all(std::move(hits));
+}
+
+void Ledger::resume(const std::vector<Range>& finished, std::vector<Hit> hits) {
+    for (const Range range : finished) {
+        searched_ += range.count;
+        untaken_.remove(range);
+        unfinished_.remove(range);
+        finished_.add(range);
+    }
+    record_all(std::move(hits));
+}
+
+void Ledger::record_all(std::vector<Hit> hits) {
     for (Hit& hit : hits) {
         record(std::move(hit));
     }
@@ -48,12 +63,9 @@ bool Ledger::reopen(u64 first) {
     if (goal_ == Goal::all) {
         return false;
     }
-    RangeSet finished;
-    finished.add(Range::between(first, needed_.end()));
-    for (const Range range : unfinished_.ranges()) {
-        finished.remove(range);
-    }
-    for (const Range range : finished.ranges()) {
+    for (const Range finished : finished_.ranges()) {
+        const Range range = intersect(finished, Range::between(first, needed_.end()));
+        finished_.remove(range);
         untaken_.add(range);
         unfinished_.add(range);
         searched_ -= range.count;
@@ -98,12 +110,24 @@ void Ledger::settle() {
 
 std::vector<Hit> Ledger::take_final_hits() { return std::exchange(final_, {}); }
 
-std::vector<Hit> Ledger::take_unsettled_hits() {
+std::vector<Hit> Ledger::unsettled_hits() const {
     std::vector<Hit> hits;
-    for (auto& [index, hit] : std::exchange(unsettled_, {})) {
-        hits.push_back(std::move(hit));
+    for (const auto& [index, hit] : unsettled_) {
+        hits.push_back(hit);
     }
     return hits;
+}
+
+Standing Ledger::standing() const {
+    if (goal_ != Goal::all) {
+        Standing standing{finished_.ranges(), {}};
+        for (const auto& [index, hit] : unsettled_) {
+            standing.hits.push_back(index);
+        }
+        return standing;
+    }
+    const auto lowest = finished_.front();
+    return lowest && lowest->first == needed_.first ? Standing{{*lowest}, {}} : Standing{};
 }
 
 std::optional<u64> Ledger::lowest_untested() const {

@@ -11,6 +11,12 @@ enum class Goal : u8 {
     best, ///< The lowest digest. The job must be a DigestJob, whose rule tightens with each record.
 };
 
+/// What a search has done, in so far as that must outlive it.
+struct Standing {
+    std::vector<Range> finished;
+    std::vector<u64> hits; ///< In rising order.
+};
+
 /// Hands out the lowest untested indices first. The outcome does not depend on how the range is
 /// cut up, or on the order in which the pieces finish.
 class Ledger final : public WorkSource {
@@ -25,6 +31,8 @@ public:
     void take(const Lease& lease) override;
     void finish(const Lease& lease, std::vector<Hit> hits) override;
     void give_back(const Lease& lease) override;
+    /// Takes over from an earlier run, before any work goes out.
+    void resume(const std::vector<Range>& finished, std::vector<Hit> hits);
     /// Not for Goal::all, whose hits have gone out in order.
     bool reopen(u64 first) override;
     [[nodiscard]] bool done() const override { return !unfinished_.front(); }
@@ -33,7 +41,14 @@ public:
     /// The hits that no later finding can precede or beat, in rising order, once each.
     std::vector<Hit> take_final_hits();
     /// The others, for a search that is cut short.
-    std::vector<Hit> take_unsettled_hits();
+    [[nodiscard]] std::vector<Hit> unsettled_hits() const;
+
+    /// With the hits that are not final. For Goal::all it stops at the first gap, and so has none.
+    [[nodiscard]] Standing standing() const;
+    /// Whether any of `range` has yet to be tested.
+    [[nodiscard]] bool needs(Range range) const {
+        return !done() && !intersect(range, needed_).empty();
+    }
 
     [[nodiscard]] Count searched() const { return searched_; }
     /// Unless the search is done.
@@ -41,6 +56,7 @@ public:
 
 private:
     void record(Hit hit);
+    void record_all(std::vector<Hit> hits);
     void settle();
 
     JobPtr job_;
@@ -48,6 +64,7 @@ private:
     Goal goal_;
     RangeSet untaken_;
     RangeSet unfinished_;
+    RangeSet finished_;
     Count searched_ = 0;
     std::map<u64, Hit> unsettled_;
     std::vector<Hit> final_;

@@ -1,5 +1,7 @@
 #include "engine/search.hpp"
 
+#include "engine/checkpoint.hpp"
+#include "engine/delegated_loop.hpp"
 #include "engine/loop.hpp"
 
 #include <cmath>
@@ -11,21 +13,28 @@ constexpr double progress_interval = 0.1;
 /// Roughly what a CPU thread does, in the units of Job::cost.
 constexpr double blocks_per_thread_second = 2e7;
 
-class Supervisor {
+/// Crew is Loop or DelegatedLoop.
+template <class Crew> class Supervisor {
 public:
-    Supervisor(const Runners& runners, const Search& search, const SearchOptions& options)
-        : search_(&search), options_(&options), ledger_(search.job, search.range, search.goal),
-          loop_(runners, ledger_, options, options) {}
+    /// `hire` makes the crew that works on a ledger.
+    template <class Hire>
+    Supervisor(const Search& search, const SearchOptions& options, const Hire& hire)
+        : search_(&search), options_(&options),
+          checkpoint_(options.checkpoint ? std::make_unique<Checkpoint>(*options.checkpoint, search)
+                                         : nullptr),
+          ledger_(search.job, search.range, search.goal), loop_(hire(resumed_ledger())) {}
 
     Result run() {
         bool wanted = true;
         try {
-            while (wanted && time_left() > 0 &&
+            collect();
+            while (wanted && !save_failure_ && time_left() > 0 &&
                    !loop_.with_source([&] { return ledger_.done(); })) {
                 wanted = loop_.wait(time_left());
-                hand_over(loop_.with_source([&] { return ledger_.take_final_hits(); }));
+                collect();
                 report_progress();
             }
+            loop_.drain();
         } catch (const DeviceError& error) {
             Result so_far = conclude(false);
             const u64 untested = so_far.resume_from.value_or(0);
@@ -35,23 +44,54 @@ public:
                     : "";
             throw SearchError(error.what() + progress, std::move(so_far));
         }
-        loop_.drain();
-        return conclude(wanted);
+        Result result = conclude(wanted);
+        if (save_failure_) {
+            throw SearchError(*save_failure_, std::move(result));
+        }
+        return result;
     }
 
 private:
+    Ledger& resumed_ledger() {
+        if (checkpoint_) {
+            checkpoint_->resume(ledger_, [&](Hit hit) { show(std::move(hit)); });
+            result_.resumed = ledger_.searched();
+        }
+        return ledger_;
+    }
+
     [[nodiscard]] double time_left() const {
         return options_->time_limit.value_or(HUGE_VAL) - seconds_since(search_->started);
     }
 
-    void hand_over(std::vector<Hit> hits) {
+    void show(Hit hit) {
+        ++hits_;
+        if (options_->on_hit) {
+            options_->on_hit(hit);
+        } else {
+            result_.hits.push_back(std::move(hit));
+        }
+    }
+
+    void collect() {
+        const bool saves = checkpoint_ && checkpoint_->is_due();
+        auto [hits, standing] = loop_.with_source([&] {
+            return std::pair(ledger_.take_final_hits(),
+                             saves ? std::optional(ledger_.standing()) : std::nullopt);
+        });
+        hand_over(std::move(hits), standing);
+    }
+
+    /// `standing`, which is saved, must be of the moment at which `hits` were taken.
+    void hand_over(std::vector<Hit> hits, const std::optional<Standing>& standing) {
+        if (checkpoint_) {
+            checkpoint_->add(hits);
+        }
+        if (checkpoint_ && standing && !save_failure_) {
+            save_failure_ = checkpoint_->save(*standing);
+        }
         for (Hit& hit : hits) {
-            ++hits_;
-            if (options_->on_hit) {
-                options_->on_hit(hit);
-            } else {
-                result_.hits.push_back(std::move(hit));
-            }
+            show(std::move(hit));
         }
     }
 
@@ -66,7 +106,8 @@ private:
             return;
         }
         const Count searched = loop_.with_source([&] { return ledger_.searched(); });
-        const double rate = tally.preparing ? 0 : static_cast<double>(searched) / tally.seconds;
+        const double rate =
+            tally.preparing ? 0 : static_cast<double>(searched - result_.resumed) / tally.seconds;
         Progress progress = estimate_progress(*search_, searched, rate);
         progress.hits = hits_;
         if (options_->time_limit) {
@@ -82,16 +123,18 @@ private:
         result_.setup_seconds = std::max(0.0, seconds_since(search_->started) - tally.seconds);
         result_.devices = std::move(tally.devices);
         // In one step, as a batch that outlasted the drain may still finish.
-        hand_over(loop_.with_source([&] {
+        auto [standing, hits, unsettled] = loop_.with_source([&] {
             result_.searched = ledger_.searched();
             result_.resume_from = ledger_.lowest_untested();
-            std::vector<Hit> hits = ledger_.take_final_hits();
-            // A list must have no gap, and a search that goes on from here will find these again.
-            if (search_->goal != Goal::all) {
-                std::ranges::move(ledger_.take_unsettled_hits(), std::back_inserter(hits));
-            }
-            return hits;
-        }));
+            return std::tuple{ledger_.standing(), ledger_.take_final_hits(),
+                              ledger_.unsettled_hits()};
+        });
+        result_.resumed = std::min(result_.resumed, result_.searched);
+        hand_over(std::move(hits), standing);
+        // A list must have no gap, and a search that goes on from here will find these again.
+        if (search_->goal != Goal::all && !unsettled.empty()) {
+            show(std::move(unsettled.front()));
+        }
         result_.resume_count =
             result_.resume_from ? search_->range.end() - *result_.resume_from : 0;
         if (!result_.resume_from) {
@@ -104,16 +147,29 @@ private:
 
     const Search* search_;
     const SearchOptions* options_;
-    Ledger ledger_;
-    Loop loop_;
     Result result_;
     Count hits_ = 0;
+    std::unique_ptr<Checkpoint> checkpoint_;
+    std::optional<std::string> save_failure_;
+    Ledger ledger_;
+    Crew loop_;
     Clock::time_point last_progress_ = Clock::now();
 };
 
 } // namespace
 
 Result run_search(const Runners& runners, const Search& search, const SearchOptions& options) {
+    if (const auto caveat = search.job->caveat(search.range); caveat && options.on_notice) {
+        options.on_notice(*caveat);
+    }
+    if (const auto& delegate = options.delegate) {
+        return Supervisor<DelegatedLoop>(search, options,
+                                         [&](Ledger& ledger) {
+                                             return DelegatedLoop(*delegate, search.job, ledger,
+                                                                  options);
+                                         })
+            .run();
+    }
     double indices = expected_indices(search);
     if (options.time_limit) {
         double cpu_threads = 0;
@@ -130,7 +186,9 @@ Result run_search(const Runners& runners, const Search& search, const SearchOpti
     SearchOptions prompt = options;
     prompt.launch.max_latency =
         latency_within(options.launch, options.time_limit.value_or(HUGE_VAL) / 10);
-    return Supervisor(runners, fitted, prompt).run();
+    return Supervisor<Loop>(fitted, prompt,
+                            [&](Ledger& ledger) { return Loop(runners, ledger, prompt, prompt); })
+        .run();
 }
 
 double expected_indices(const Search& search) {

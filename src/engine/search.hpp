@@ -11,9 +11,12 @@ struct Search {
     Range range;
     Goal goal = Goal::lowest;
     Clock::time_point started = Clock::now(); ///< The time limit counts from here.
+    /// Tells the job from any other, in words and a digest. Only a checkpoint needs it.
+    std::string identity{};
 };
 
-/// Throws SearchError when every device has failed.
+/// With a delegate, no runner is used. Throws SearchError when every device has failed or the
+/// checkpoint cannot be written, and InputError for a checkpoint that cannot be used.
 Result run_search(const Runners& runners, const Search& search, const SearchOptions& options);
 
 /// How many indices the search should test before it ends, if it has no time limit.

@@ -59,15 +59,22 @@ INLINE word add_on_multiplier(word x, word y, u32 one) {
     return HAS_PTX ? multiply_add(x, one, y) : x + y;
 }
 
-// Byte `number` of x, counted from the lowest, plus `addend`; on the multiply pipe too.
-INLINE u32 byte_plus(u32 x, int number, u32 addend) {
+// Byte `number` of x, counted from the lowest, times a `factor` under 256, plus `addend`; on the
+// multiply pipe too.
+INLINE u32 byte_times_plus(u32 x, int number, u32 factor, u32 addend) {
 #if HAS_PTX && PTX_ARCHITECTURE >= 61
     u32 sum;
-    asm("dp4a.u32.u32 %0, %1, %2, %3;" : "=r"(sum) : "r"(x), "r"(1U << (8 * number)), "r"(addend));
+    asm("dp4a.u32.u32 %0, %1, %2, %3;"
+        : "=r"(sum)
+        : "r"(x), "r"(factor << (8 * number)), "r"(addend));
     return sum;
 #else
-    return ((x >> (8 * number)) & 0xff) + addend;
+    return (((x >> (8 * number)) & 0xff) * factor) + addend;
 #endif
+}
+
+INLINE u32 byte_plus(u32 x, int number, u32 addend) {
+    return byte_times_plus(x, number, 1, addend);
 }
 
 // x, computed here and now: the compiler cannot see through this to compute it again later.

@@ -13,6 +13,7 @@ typedef uint4 Quad;
 #define CONSTANT const
 #define SHARED __shared__
 #define IN_SHARED
+#define SHARED_AT_LAUNCH(Type, name, count) extern __shared__ Type name[]
 
 #define KERNEL extern "C" __global__ void
 #if __CUDA_ARCH__ >= 700

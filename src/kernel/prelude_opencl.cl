@@ -17,6 +17,7 @@ typedef uint4 Quad;
 #define CONSTANT __constant
 #define SHARED __local
 #define IN_SHARED __local
+#define SHARED_AT_LAUNCH(Type, name, count) __local Type name[count]
 
 #define KERNEL __kernel void
 #define CONSTANTS_PARAMETER(Type) __constant Type*

@@ -105,6 +105,7 @@ def chain(cleanup):
 
 def test_a_block_outlasts_a_busy_and_slow_node(cleanup, mine, chain):
     submissions = []
+    chain.hash(0, bytes(32), 0, None)  # The first takes seconds.
 
     def meddle(call, headers):
         if call["method"] != "eth_submitWork":

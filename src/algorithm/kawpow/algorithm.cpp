@@ -64,7 +64,7 @@ void complete(Plan& plan, const dag::Work& work, const DeviceInfo& device, const
         plan.kernel.source =
             source_of(program) +
             specialise(gpu_entry, {{"PARTS", plan.datasets.size()}, {"COPIES", copies}});
-        plan.kernel.shared_bytes = copies > 1 ? copies * u32{cache_bytes} : 0;
+        plan.kernel.shared_bytes = copies * u32{cache_bytes};
     }
     plan.datasets.push_back(work.epoch->head_dataset());
 }

@@ -23,11 +23,7 @@ KERNEL search(CONSTANTS_PARAMETER(DagConstants) constants, Launch launch, GLOBAL
               DAG_PARAMETERS, GLOBAL const u32* head) {
     CONSTANT DagConstants* job = CONSTANTS_POINTER(constants);
     SHARED u32 exchange[EXCHANGE_WORDS];
-#if COPIES == 1
-    SHARED u32 cache[KAWPOW_CACHE_WORDS];
-#else
-    extern SHARED u32 cache[];
-#endif
+    SHARED_AT_LAUNCH(u32, cache, KAWPOW_CACHE_WORDS * COPIES);
     for (u32 i = thread_in_block(); i < KAWPOW_CACHE_WORDS * COPIES; i += block_threads()) {
         cache[i] = head[i / COPIES];
     }

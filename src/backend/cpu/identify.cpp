@@ -52,6 +52,16 @@ void describe_model(DeviceInfo& info) {
     if (__builtin_cpu_supports("sse4.1") && (cpuid(7)[1] & bit_SHA) != 0) {
         info.features.emplace_back("sha-ni");
     }
+    if (__builtin_cpu_supports("aes") && __builtin_cpu_supports("ssse3")) {
+        info.features.emplace_back("aes-ni");
+    }
+    const bool vaes = __builtin_cpu_supports("aes") && (cpuid(7)[2] & bit_VAES) != 0;
+    if (vaes && __builtin_cpu_supports("avx2")) {
+        info.features.emplace_back("vaes256");
+    }
+    if (vaes && __builtin_cpu_supports("avx512bw")) {
+        info.features.emplace_back("vaes512");
+    }
 }
 #else
 void describe_model(DeviceInfo& /*info*/) {}

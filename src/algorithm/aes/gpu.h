@@ -1,0 +1,30 @@
+// The AES-128 entry point for CUDA and OpenCL. The host defines INNER_BYTE and TABLES: 1, 2 or 4.
+// Each table takes 32 KiB, as every bank of shared memory has its own copy; the others are rotated.
+#include "algorithm/aes/table.h"
+
+enum { AES_BANKS = 32, AES_TABLE_WORDS = 256 * AES_BANKS };
+
+typedef struct {
+    IN_SHARED const u8* first;
+    u32 bank; // In bytes.
+} AesTables;
+
+INLINE u32 aes_look(AesTables tables, u32 x, int row, int turn) {
+    const int table = turn % TABLES;
+    const u32 offset = byte_times_plus(x, row, 4 * AES_BANKS, tables.bank);
+    const u32 entry =
+        *(IN_SHARED const u32*)(tables.first + offset + (4 * AES_TABLE_WORDS * table));
+    return turn == table ? entry : rotr(entry, 32 - (8 * (turn - table)));
+}
+
+#include "algorithm/aes/search.h"
+
+KERNEL search(CONSTANTS_PARAMETER(CipherConstants) constants, Launch launch, GLOBAL u32* hits) {
+    SHARED_AT_LAUNCH(u32, words, TABLES * AES_TABLE_WORDS);
+    for (u32 i = thread_in_block(); i < TABLES * AES_TABLE_WORDS; i += block_threads()) {
+        words[i] = aes_table_entry(i / AES_BANKS % 256, i / AES_TABLE_WORDS);
+    }
+    block_barrier();
+    const AesTables tables = {(IN_SHARED const u8*)words, 4 * (thread_in_block() % AES_BANKS)};
+    aes_search(CONSTANTS_POINTER(constants), tables, 1U << INNER_BYTE, launch, hits);
+}

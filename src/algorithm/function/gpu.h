@@ -1,0 +1,47 @@
+// The entry point for a user's function on CUDA and OpenCL. It follows the user's file. The host
+// defines DATA_BYTES, TABLE_COUNT, PLAIN_BYTES and COPY_TABLES.
+#include "algorithm/function/constants.h"
+#include "kernel/hits.h"
+
+typedef char byte_tables_must_fit_in_shared_memory[(int)PLAIN_BYTES <= (int)SLUICE_MOST_PLAIN_BYTES
+                                                       ? 1
+                                                       : -1];
+
+KERNEL search(CONSTANTS_PARAMETER(FunctionConstants) constants, Launch launch, GLOBAL u32* hits) {
+    CONSTANT FunctionConstants* job = CONSTANTS_POINTER(constants);
+    SHARED u32 words[1 + (TABLE_COUNT == 0 ? 0 : (SLUICE_SPREAD_BYTES + PLAIN_BYTES - 1) / 4)];
+    IN_SHARED u8* tables = (IN_SHARED u8*)words;
+    COPY_TABLES
+    block_barrier();
+    const SluiceTables mine = {tables + (4 * (thread_in_block() % 32)),
+                               tables + (TABLE_COUNT == 0 ? 0 : SLUICE_SPREAD_BYTES)};
+
+#ifdef __OPENCL_VERSION__ // Where a plain pointer reaches only private memory.
+    u8 data[DATA_BYTES + 1];
+    for (int i = 0; i < DATA_BYTES; i++) {
+        data[i] = job->data[i];
+    }
+#else
+    u8* data = (u8*)job->data;
+#endif
+
+    // The function must not be called outside the batch: it may never return there.
+    NO_UNROLL for (u32 item = first_item(); item < launch.items; item += item_stride()) {
+        const u64 first = (launch.first_item + item) * FUNCTION_SPAN;
+        const u32 end = lesser(FUNCTION_SPAN, launch.skip + launch.count - (item * FUNCTION_SPAN));
+        const u32 planted = job->mode != FUNCTION_SEARCH && job->planted - first < FUNCTION_SPAN
+                                ? (u32)(job->planted - first)
+                                : ~0U;
+        NO_UNROLL for (u32 step = item == 0 ? launch.skip : 0; step < end; step++) {
+            const bool passes =
+                user_test(mine, SLUICE_ARGUMENTS(first | (step % FUNCTION_SPAN), data, DATA_BYTES));
+            if (passes || step == planted) {
+                const u32 answer = passes ? FUNCTION_PLANT_PASS : FUNCTION_PLANT_FAIL;
+                if (job->mode == FUNCTION_SEARCH ||
+                    (step == planted && (job->mode & answer) != 0)) {
+                    report_hit(launch, hits, (item * FUNCTION_SPAN) + step);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,49 @@
+#include "api/identity.hpp"
+
+#include "core/bytes.hpp"
+#include "core/parse.hpp"
+#include "core/text.hpp"
+#include "reference/sha256.hpp"
+
+namespace sluice {
+namespace {
+
+std::string named_digest(const std::string& name,
+                         std::initializer_list<std::span<const u8>> fields) {
+    reference::Sha256 hash;
+    for (const std::span<const u8> field : fields) {
+        hash.update(memory_of(u64{field.size()})).update(field);
+    }
+    return format("{} {}", name, to_hex(hash.digest()).substr(0, 32));
+}
+
+template <class T> Bytes memory_if(const std::optional<T>& value) {
+    return value ? memory_of(*value) : Bytes{};
+}
+
+} // namespace
+
+std::string identity_of(const Puzzle& puzzle, const Rule& rule) {
+    return named_digest("solve " + puzzle.hash, {puzzle.prefix, to_bytes(puzzle.nonce),
+                                                 puzzle.suffix, rule.want, rule.mask, rule.limit});
+}
+
+std::string identity_of(const BlockHeader& block) {
+    return named_digest("scan " + block.algorithm,
+                        {block.header, memory_if(block.target), memory_if(block.chain.block),
+                         memory_if(block.chain.dataset_bytes), memory_of(block.version_mask)});
+}
+
+std::string identity_of(const KeySearch& search) {
+    return named_digest("keysearch " + search.cipher,
+                        {to_bytes(hex_pattern("key", search.key)), search.key_mask,
+                         search.plaintext, search.ciphertext, memory_of(search.drop)});
+}
+
+std::string identity_of(const Function& function) {
+    Bytes source = to_bytes(function.source);
+    std::erase(source, '\r'); // A checkout may change the line ends.
+    return named_digest("run", {source, function.data});
+}
+
+} // namespace sluice

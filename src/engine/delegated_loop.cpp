@@ -1,0 +1,70 @@
+#include "engine/delegated_loop.hpp"
+
+namespace sluice {
+
+bool DelegatedLoop::wait(double seconds) {
+    hand_out();
+    for (Delegate::Finished& finished : delegate_->collect(std::clamp(seconds, 0.0, 0.1))) {
+        receive(std::move(finished));
+    }
+    cancel_unless([&](Range range) { return ledger_->needs(range); });
+    return !callbacks_->should_stop || !callbacks_->should_stop();
+}
+
+void DelegatedLoop::drain() {
+    cancel_unless([](Range) { return false; });
+}
+
+Board::Tally DelegatedLoop::tally() const {
+    DeviceReport report = report_;
+    report.id = "cluster";
+    report.seconds = seconds_since(started_);
+    return {{report}, {{}}, report.seconds, 0, report.searched == 0};
+}
+
+void DelegatedLoop::hand_out() {
+    while (auto lease = ledger_->next()) {
+        lease->range.count = std::min(lease->range.count, delegate_->room());
+        if (lease->range.empty()) {
+            return;
+        }
+        ledger_->take(*lease);
+        out_[lease->range.first] = *lease;
+        delegate_->begin({lease->range.first, lease->range.count});
+    }
+}
+
+void DelegatedLoop::receive(Delegate::Finished finished) {
+    const auto part = out_.extract(finished.start);
+    if (part.empty()) {
+        return;
+    }
+    const Lease& lease = part.mapped();
+    std::ranges::sort(finished.hits);
+    std::vector<Hit> hits;
+    for (const u64 index : finished.hits) {
+        const bool possible =
+            lease.range.contains(index) && (hits.empty() || hits.back().index < index);
+        auto hit = possible ? job_->check(index) : std::nullopt;
+        if (!hit) {
+            throw DeviceError(
+                format("the cluster reported index {}, which the reference refuses", index));
+        }
+        hits.push_back(std::move(*hit));
+    }
+    report_.searched += lease.range.count;
+    report_.hits += hits.size();
+    ledger_->finish(lease, std::move(hits));
+}
+
+void DelegatedLoop::cancel_unless(const std::function<bool(Range)>& is_wanted) {
+    std::erase_if(out_, [&](const auto& part) {
+        if (is_wanted(part.second.range)) {
+            return false;
+        }
+        delegate_->cancel(part.first);
+        return true;
+    });
+}
+
+} // namespace sluice

@@ -1,0 +1,17 @@
+// The ciphers whose keys can be searched for.
+#pragma once
+
+#include "core/ints.hpp"
+#include "sluice/types.hpp"
+
+#include <span>
+
+namespace sluice::reference {
+
+/// `text` under RC4, after `drop` bytes of keystream. The key has 1 to 256 bytes.
+Bytes rc4(std::span<const u8> key, std::span<const u8> text, u64 drop);
+
+/// Whole blocks of `text`, each enciphered by itself with OpenSSL's AES. The key has 16 bytes.
+Bytes aes128(std::span<const u8> key, std::span<const u8> text);
+
+} // namespace sluice::reference
