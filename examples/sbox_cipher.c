@@ -1,7 +1,7 @@
 // A toy cipher of XORs, shifts and one table, with an 8-byte block and key. It is not secure.
 // The index is the key, and the data is a block of plaintext followed by its ciphertext:
 //
-//   sluice run examples/sbox_cipher.c --count 2^28 --data 0011223344556677db2af59a883008fd
+//   sluice run examples/sbox_cipher.c --count 2^24 --data 0011223344556677074b7a802f3f28b1
 
 // 45 to the power x, modulo 257.
 static const u8 sbox[256] = {
@@ -23,27 +23,25 @@ static const u8 sbox[256] = {
     0xe1, 0x66, 0xdd, 0xb3, 0x58, 0x69, 0x63, 0x56, 0x0f, 0xa1, 0x31, 0x95, 0x17, 0x07, 0x3a, 0x28,
 };
 
-enum { ROUNDS = 8 };
+enum { ROUNDS = 12 };
 
-// Each byte in turn goes through the table with a byte of the key, and changes the next two.
-static void encipher(u8 block[8], u64 key) {
+// Each byte in turn is changed by two others, of which one goes through the table with the key.
+static void encipher(u32 block[8], u64 key) {
     for (int round = 0; round < ROUNDS; round++) {
         for (int i = 0; i < 8; i++) {
-            const u8 subkey = (u8)(key >> (8 * ((i + round) % 8)));
-            const u8 mixed = sbox[block[i] ^ subkey];
-            block[(i + 1) % 8] ^= mixed;
-            block[(i + 2) % 8] ^= mixed >> 3;
+            const u32 subkey = (key >> (56 - 8 * ((i + round) % 8))) & 0xff;
+            block[i] ^= sbox[block[(i + 7) % 8] ^ subkey] ^ (block[(i + 3) % 8] >> 1);
         }
     }
 }
 
 bool test(u64 index, const u8* data, u32 size) {
-    u8 block[8];
+    u32 block[8]; // Bytes, but a GPU would mask a u8 before each shift.
     for (int i = 0; i < 8; i++) {
         block[i] = data[i];
     }
     encipher(block, index);
-    for (int i = 7; i >= 0; i--) {
+    for (int i = 0; i < 8; i++) {
         if (block[i] != data[8 + i]) {
             return false;
         }

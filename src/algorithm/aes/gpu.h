@@ -5,15 +5,15 @@
 enum { AES_BANKS = 32, AES_TABLE_WORDS = 256 * AES_BANKS };
 
 typedef struct {
-    IN_SHARED const u8* first;
-    u32 bank; // In bytes.
+    IN_SHARED const u32* words;
+    u32 bank; // The place of this thread's first entry.
 } AesTables;
 
 INLINE u32 aes_look(AesTables tables, u32 x, int row, int turn) {
     const int table = turn % TABLES;
-    const u32 offset = byte_times_plus(x, row, 4 * AES_BANKS, tables.bank);
+    const u32 place = byte_times_plus(x, row, 4 * AES_BANKS, tables.bank);
     const u32 entry =
-        *(IN_SHARED const u32*)(tables.first + offset + (4 * AES_TABLE_WORDS * table));
+        *(IN_SHARED const u32*)(at_place(tables.words, place) + (4 * AES_TABLE_WORDS * table));
     return turn == table ? entry : rotr(entry, 32 - (8 * (turn - table)));
 }
 
@@ -25,6 +25,6 @@ KERNEL search(CONSTANTS_PARAMETER(CipherConstants) constants, Launch launch, GLO
         words[i] = aes_table_entry(i / AES_BANKS % 256, i / AES_TABLE_WORDS);
     }
     block_barrier();
-    const AesTables tables = {(IN_SHARED const u8*)words, 4 * (thread_in_block() % AES_BANKS)};
+    const AesTables tables = {words, pin(place_of(words) + (4 * (thread_in_block() % AES_BANKS)))};
     aes_search(CONSTANTS_POINTER(constants), tables, 1U << INNER_BYTE, launch, hits);
 }

@@ -13,8 +13,8 @@ KERNEL search(CONSTANTS_PARAMETER(FunctionConstants) constants, Launch launch, G
     IN_SHARED u8* tables = (IN_SHARED u8*)words;
     COPY_TABLES
     block_barrier();
-    const SluiceTables mine = {tables + (4 * (thread_in_block() % 32)),
-                               tables + (TABLE_COUNT == 0 ? 0 : SLUICE_SPREAD_BYTES)};
+    // Pinned, so that no look-up moves above the barrier.
+    const SluiceTables mine = {tables, pin(place_of(tables) + (4 * (thread_in_block() % 32)))};
 
 #ifdef __OPENCL_VERSION__ // Where a plain pointer reaches only private memory.
     u8 data[DATA_BYTES + 1];

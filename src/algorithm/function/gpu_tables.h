@@ -7,8 +7,8 @@
 enum { SLUICE_SPREAD_BYTES = 32768, SLUICE_MOST_PLAIN_BYTES = 16000, sluice_plain_at_0 = 0 };
 
 typedef struct {
-    IN_SHARED const u8* spread; // This thread's bank.
-    IN_SHARED const u8* plain;
+    IN_SHARED const u8* bytes;
+    u32 bank; // The place of this thread's first entry.
 } SluiceTables;
 
 #define SLUICE_PLACE(name, number, next)                                                           \
@@ -23,8 +23,21 @@ typedef struct {
     sluice_look(sluice_tables, number, sluice_is_spread_##number, sluice_plain_at_##number,        \
                 (u32)(entry))
 
+INLINE u8 sluice_spread_entry(SluiceTables tables, u32 place) {
+#ifdef __OPENCL_VERSION__
+    return *at_place(tables.bytes, place);
+#else
+    // As a function of its place alone, which the compiler may take out of the loop over an item.
+    u32 entry;
+    asm("ld.shared.u8 %0, [%1];" : "=r"(entry) : "r"(place));
+    __builtin_assume(entry < 256);
+    return (u8)entry;
+#endif
+}
+
 INLINE u8 sluice_look(SluiceTables tables, u32 number, bool is_spread, u32 plain_at, u32 entry) {
-    return is_spread ? tables.spread[(entry * 128) + number] : tables.plain[plain_at + entry];
+    return is_spread ? sluice_spread_entry(tables, byte_times_plus(entry, 0, 128, tables.bank) + number)
+                     : tables.bytes[SLUICE_SPREAD_BYTES + plain_at + entry];
 }
 
 #define SLUICE_COPY(name, number)                                                                  \

@@ -18,7 +18,7 @@ std::pair<u32, u32> widths_of(const std::string& variant) {
 }
 
 TuningSpace tuning_space(const DeviceInfo& device) {
-    TuningSpace space{"rc4", {"quads", "pairs", "bytes"}, source_fingerprint(gpu_entry)};
+    TuningSpace space{"rc4", {"pairs", "four", "quads", "bytes"}, source_fingerprint(gpu_entry)};
     if (device.backend == Backend::cpu) {
         space.variants = {"x4", "x8"};
     }
@@ -45,7 +45,7 @@ Kernel kernel(const CipherConstants& constants, const DeviceInfo& device,
         kernel.cpu = interleaved_kernel(tuning.variant == "x4" ? 4 : 8);
         return kernel;
     }
-    kernel.shared_bytes = tuning.block_size * state_bytes;
+    kernel.shared_bytes = tuning.block_size * state_bytes * (tuning.variant == "four" ? 4 : 1);
     if (kernel.shared_bytes > device.shared_bytes) {
         throw InputError(
             "block-size",
@@ -57,7 +57,7 @@ Kernel kernel(const CipherConstants& constants, const DeviceInfo& device,
         varying.at(at / 64) |= constants.mask[at] != 0 ? u64{1} << (at % 64) : 0;
     }
     const auto [read, written] = widths_of(tuning.variant);
-    kernel.source = specialise(gpu_entry, {{"KEY_BYTES", constants.key_bytes},
+    kernel.source = specialise(tuning.variant == "four" ? "algorithm/rc4/four.h" : gpu_entry, {{"KEY_BYTES", constants.key_bytes},
                                            {"INNER_BYTE", constants.inner_byte},
                                            {"BLOCK_THREADS", tuning.block_size},
                                            {"READ_BYTES", read},
@@ -74,7 +74,7 @@ constexpr cipher::Family family{.name = "rc4",
                                 .longest_key = 256,
                                 .sample_key = "??????????",
                                 .block_bytes = 1,
-                                .inner_bits = 4,
+                                .inner_bits = 5,
                                 .cost = 4,
                                 .best_rate = 1e10,
                                 .encipher = reference::rc4,
