@@ -3,6 +3,7 @@ project(sluice VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Searches huge ranges of nonces on GPUs and CPUs")
 
 option(SLUICE_TESTS "Build the tests" OFF)
+option(SLUICE_PYTHON "Build the Python module" OFF)
 option(SLUICE_WERROR "Make warnings errors" OFF)
 option(SLUICE_UNITY "Compile each folder as one file" ON)
 
@@ -17,8 +18,6 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion
-                    $<$<BOOL:${SLUICE_WERROR}>:-Werror>)
 
 # Only the headers of these are used, so the program needs none of them at run time.
 find_package(Threads REQUIRED)
@@ -35,6 +34,13 @@ find_package(OpenSSL 3 REQUIRED)
 
 include(cmake/Unity.cmake)
 add_subdirectory(src)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Install.cmake)
+endif()
+
+if(SLUICE_PYTHON)
+  add_subdirectory(src/python)
+endif()
 
 if(SLUICE_TESTS)
   enable_testing()

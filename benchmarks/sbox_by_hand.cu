@@ -1,10 +1,11 @@
-// The cipher of examples/sbox_cipher.c as a CUDA kernel tuned by hand, for comparing with `sluice run`.
+// The cipher of examples/sbox_cipher.c as a CUDA kernel tuned by hand, for comparing with `sluice
+// run`.
 //
 //   nvcc -O3 -arch=native benchmarks/sbox_by_hand.cu -o sbox_by_hand && ./sbox_by_hand
 //
-// Each bank of shared memory has its own table. Bytes are kept times 128, with the bank in the key's
-// low bits, so one instruction makes an address. The look-ups before the last byte of the key are
-// done once for 256 keys, and those after the first byte of the output only for 1 key in 256.
+// Each bank of shared memory has its own table. Bytes are kept times 128, with the bank in the
+// key's low bits, so one instruction makes an address. The look-ups before the last byte of the key
+// are done once for 256 keys, and those after the first byte of the output only for 1 key in 256.
 #include <algorithm>
 #include <array>
 #include <chrono>
@@ -97,8 +98,8 @@ int main() {
     for (const unsigned block_size : {128U, 256U, 512U, 1024U}) {
         cudaMemset(found, 0, sizeof *found);
         const auto start = std::chrono::steady_clock::now();
-        search<<<(1U << 23U) / block_size, block_size>>>(sbox, plaintext, ciphertext,
-                                                         answer & ~(keys_tried - 1), keys_tried, found);
+        search<<<(1U << 23U) / block_size, block_size>>>(
+            sbox, plaintext, ciphertext, answer & ~(keys_tried - 1), keys_tried, found);
         u64 key = 0;
         const cudaError_t error = cudaMemcpy(&key, found, sizeof key, cudaMemcpyDeviceToHost);
         const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;

@@ -6,10 +6,9 @@ function(sluice_add_cpu_kernel library name kind)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/cpu_${kind}.cpp)
   add_library(sluice_${name} OBJECT ${sources})
   target_link_libraries(sluice_${name} PRIVATE sluice_internal)
-  # The kernels rely on inlining and constant folding in every kind of build. Unrolled, they would
-  # take a quarter of an hour to compile with sanitizers.
-  target_compile_options(sluice_${name} PRIVATE -O2 ${arg_FLAGS}
-                                                $<$<CONFIG:Debug>:-g0 -fno-sanitize=all>)
+  # Unrolled, the kernels would take a quarter of an hour to compile with sanitizers.
+  target_compile_options(sluice_${name} PRIVATE ${arg_FLAGS}
+                                                $<IF:$<CONFIG:Debug>,-O1$<SEMICOLON>-DSLUICE_KEEP_LOOPS,-O2>)
   if(arg_LANES)
     target_compile_definitions(sluice_${name} PRIVATE SLUICE_INSTRUCTION_SET=${name}
                                                       SLUICE_LANES=${arg_LANES})

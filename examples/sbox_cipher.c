@@ -26,13 +26,9 @@ static const u8 sbox[256] = {
 enum { ROUNDS = 12 };
 
 // Each byte in turn is changed by two others, of which one goes through the table with the key.
-static void encipher(u32 block[8], u64 key) {
-    for (int round = 0; round < ROUNDS; round++) {
-        for (int i = 0; i < 8; i++) {
-            const u32 subkey = (key >> (56 - 8 * ((i + round) % 8))) & 0xff;
-            block[i] ^= sbox[block[(i + 7) % 8] ^ subkey] ^ (block[(i + 3) % 8] >> 1);
-        }
-    }
+static void change(u32 block[8], u64 key, int round, int i) {
+    const u32 subkey = (key >> (56 - 8 * ((i + round) % 8))) & 0xff;
+    block[i] ^= sbox[block[(i + 7) % 8] ^ subkey] ^ (block[(i + 3) % 8] >> 1);
 }
 
 bool test(u64 index, const u8* data, u32 size) {
@@ -40,8 +36,14 @@ bool test(u64 index, const u8* data, u32 size) {
     for (int i = 0; i < 8; i++) {
         block[i] = data[i];
     }
-    encipher(block, index);
+    for (int round = 0; round < ROUNDS - 1; round++) {
+        for (int i = 0; i < 8; i++) {
+            change(block, index, round, i);
+        }
+    }
+    // The last round gives up at its first wrong byte.
     for (int i = 0; i < 8; i++) {
+        change(block, index, ROUNDS - 1, i);
         if (block[i] != data[8 + i]) {
             return false;
         }

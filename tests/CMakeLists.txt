@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER test_sources EXCLUDE REGEX /tests/fuzz/)
 add_executable(sluice_tests ${test_sources})
 add_dependencies(sluice_tests sluice_program)
 target_include_directories(sluice_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
@@ -19,7 +20,24 @@ endif()
 
 gtest_discover_tests(sluice_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
 
-# The miner's tests are in Python, whose packages judge its shares. scripts/test installs them.
-add_test(NAME mining COMMAND ${PROJECT_SOURCE_DIR}/build/venv/bin/pytest -q -rs -p no:cacheprovider
-                             ${CMAKE_CURRENT_SOURCE_DIR}/mining)
-set_tests_properties(mining PROPERTIES ENVIRONMENT SLUICE=$<TARGET_FILE:sluice_program> COST 1000)
+# The other tests are in Python, whose packages judge the results. scripts/test installs them.
+set(suites mining program)
+if(SLUICE_PYTHON)
+  list(APPEND suites python)
+endif()
+foreach(suite IN LISTS suites)
+  add_test(NAME ${suite} COMMAND ${PROJECT_SOURCE_DIR}/build/venv/bin/pytest -q
+                                 ${CMAKE_CURRENT_SOURCE_DIR}/${suite})
+  set_tests_properties(${suite} PROPERTIES COST 1000 ENVIRONMENT
+                       "SLUICE=$<TARGET_FILE:sluice_program>;PYTHONPATH=${PROJECT_BINARY_DIR}/python")
+endforeach()
+
+# libFuzzer supplies its main function, so without that the targets are only compiled.
+add_library(sluice_fuzz_targets OBJECT fuzz/targets.cpp)
+target_link_libraries(sluice_fuzz_targets PUBLIC sluice_commands)
+target_compile_options(sluice_fuzz_targets PRIVATE -O0)
+if(CMAKE_CXX_FLAGS_DEBUG MATCHES fuzzer-no-link)
+  add_executable(sluice_fuzz)
+  target_link_libraries(sluice_fuzz PRIVATE sluice_fuzz_targets -fsanitize=fuzzer)
+  add_test(NAME fuzz COMMAND ${PROJECT_SOURCE_DIR}/scripts/fuzz -runs=3000 -seed=1)
+endif()

@@ -16,9 +16,9 @@ struct ZeroBits {
     unsigned bits = 0;
 };
 
-/// The digest is at most this.
+/// The digest is at most this, which is as long as it is.
 struct Target {
-    Digest value{};
+    Bytes value;
 };
 
 /// The digest starts with these hex digits; '?' stands for any.
@@ -33,7 +33,7 @@ struct Best {};
 struct Puzzle {
     static constexpr std::size_t max_affix_bytes = std::size_t{1} << 20U;
 
-    std::string hash = "sha256";
+    std::string hash = "sha256"; ///< Or "sha256d", "sha1" or "keccak256".
     Bytes prefix;
     Bytes suffix;
     /// "decimal", "hex", "le32", "be32", "le64", "be64" or "alphabet:CHARS:LENGTH".
@@ -58,6 +58,21 @@ struct BlockHeader {
     /// For sha256d: bits of the version that may be varied too. The lowest five are, and an index
     /// is then the nonce followed by those.
     std::uint32_t version_mask = 0;
+};
+
+/// Build the first block of a chain like Bitcoin's. An index is the nonce, plus 2^32 for each
+/// second that the time is moved on.
+struct Genesis {
+    static constexpr std::size_t max_message_bytes = 91;
+    static constexpr std::size_t max_script_bytes = 10'000;
+    static constexpr std::uint64_t max_reward = (std::uint64_t{1} << 63U) - 1;
+
+    Bytes message;
+    /// Default: now. A search that is shared out or has a checkpoint needs it.
+    std::optional<std::uint32_t> time;
+    std::uint32_t bits = 0x1d00ffff;
+    std::optional<Bytes> script; ///< That the reward is paid to. Default: Bitcoin's.
+    std::uint64_t reward = 5'000'000'000;
 };
 
 /// Find the unknown bits of a key, from known text.
@@ -165,6 +180,10 @@ struct SearchOptions : DeviceOptions, Callbacks {
 };
 
 enum class Status : std::uint8_t { found, exhausted, stopped };
+
+inline const char* to_string(Status status) {
+    return std::array{"found", "exhausted", "stopped"}.at(static_cast<std::size_t>(status));
+}
 
 struct DeviceReport {
     std::string id;

@@ -29,6 +29,7 @@ public:
 
     Result solve(const Puzzle& puzzle, const SearchOptions& options = {});
     Result scan(const BlockHeader& block, const SearchOptions& options = {});
+    Result genesis(const Genesis& block, const SearchOptions& options = {});
     Result keysearch(const KeySearch& search, const SearchOptions& options = {});
     Result run(const Function& function, const SearchOptions& options = {});
 

@@ -1,5 +1,6 @@
 // The engine's life, and its offline searches.
 #include "algorithm/function/algorithm.hpp"
+#include "algorithm/sha256/genesis.hpp"
 #include "api/identity.hpp"
 #include "api/registry.hpp"
 #include "api/rig.hpp"
@@ -8,6 +9,8 @@
 #include "sluice/sluice.hpp"
 #include "tune/choice.hpp"
 
+#include <ctime>
+
 namespace sluice {
 namespace {
 
@@ -15,10 +18,21 @@ namespace {
 constexpr double too_small_for_gpus = 1 << 22;
 
 struct RuleOf {
-    Rule operator()(const ZeroBits& rule) const { return Rule::zero_bits(rule.bits); }
-    Rule operator()(const Target& rule) const { return Rule::at_most(rule.value); }
-    Rule operator()(const Match& rule) const { return Rule::match(rule.pattern); }
+    unsigned digest_bytes;
+
+    Rule operator()(const ZeroBits& rule) const { return Rule::zero_bits(rule.bits, digest_bytes); }
+    Rule operator()(const Match& rule) const { return Rule::match(rule.pattern, digest_bytes); }
     Rule operator()(const Best& /*rule*/) const { return Rule::zero_bits(0); }
+
+    Rule operator()(const Target& rule) const {
+        if (rule.value.size() != digest_bytes) {
+            throw InputError("target", format("needs {} hex digits, not {}", 2 * digest_bytes,
+                                              2 * rule.value.size()));
+        }
+        Bytes padded = rule.value;
+        padded.resize(sizeof(Digest), 0xff);
+        return Rule::at_most(to_digest(padded));
+    }
 };
 
 void require_affix_fits(const char* option, const Bytes& affix) {
@@ -75,7 +89,7 @@ Result Engine::solve(const Puzzle& puzzle, const SearchOptions& options) {
     if (best && options.all) {
         throw InputError("all", "cannot be combined with a search for the one best digest");
     }
-    const Rule rule = std::visit(RuleOf{}, puzzle.rule);
+    const Rule rule = std::visit(RuleOf{algorithm.digest_bytes}, puzzle.rule);
     return search_for(*rig_, algorithm.puzzle(puzzle, rule), best ? Goal::best : goal_of(options),
                       options, puzzle, rule);
 }
@@ -88,6 +102,16 @@ Result Engine::scan(const BlockHeader& block, const SearchOptions& options) {
         throw InputError("version-mask", format("does not apply to {}", algorithm.name));
     }
     return search_for(*rig_, algorithm.block(block), goal_of(options), options, block);
+}
+
+Result Engine::genesis(const Genesis& block, const SearchOptions& options) {
+    if (!block.time && (options.checkpoint || options.delegate || options.shard.parts > 1)) {
+        throw InputError("time", "is required with a checkpoint, a shard or a cluster, so that "
+                                 "every run has the same block");
+    }
+    Genesis dated = block;
+    dated.time = block.time.value_or(static_cast<u32>(std::time(nullptr)));
+    return search_for(*rig_, sha256::make_genesis_job(dated), goal_of(options), options, dated);
 }
 
 Result Engine::keysearch(const KeySearch& search, const SearchOptions& options) {

@@ -34,6 +34,12 @@ std::string identity_of(const BlockHeader& block) {
                          memory_if(block.chain.dataset_bytes), memory_of(block.version_mask)});
 }
 
+std::string identity_of(const Genesis& block) {
+    return named_digest("genesis", {block.message, memory_if(block.time), memory_of(block.bits),
+                                    memory_of(block.script.has_value()),
+                                    block.script.value_or(Bytes{}), memory_of(block.reward)});
+}
+
 std::string identity_of(const KeySearch& search) {
     return named_digest("keysearch " + search.cipher,
                         {to_bytes(hex_pattern("key", search.key)), search.key_mask,

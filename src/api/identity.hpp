@@ -10,6 +10,7 @@ namespace sluice {
 /// Each is the command, its algorithm, and a digest of all that decides which indices pass.
 std::string identity_of(const Puzzle& puzzle, const Rule& rule);
 std::string identity_of(const BlockHeader& block);
+std::string identity_of(const Genesis& block);
 std::string identity_of(const KeySearch& search);
 std::string identity_of(const Function& function);
 

@@ -55,4 +55,11 @@ std::optional<std::string> Arguments::one_of(const std::vector<std::string>& nam
     return found;
 }
 
+std::vector<Command> all_commands() {
+    return {solve_command(),     scan_command(),    grind_command(),   genesis_command(),
+            keysearch_command(), run_command(),     mine_command(),    bench_command(),
+            tune_command(),      explain_command(), devices_command(), selftest_command(),
+            describe_command()};
+}
+
 } // namespace sluice::cli

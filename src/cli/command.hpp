@@ -67,6 +67,8 @@ struct Command {
 
 Command solve_command();
 Command scan_command();
+Command grind_command();
+Command genesis_command();
 Command keysearch_command();
 Command run_command();
 Command mine_command();
@@ -75,5 +77,9 @@ Command tune_command();
 Command explain_command();
 Command devices_command();
 Command selftest_command();
+Command describe_command();
+
+/// In the order of the help.
+std::vector<Command> all_commands();
 
 } // namespace sluice::cli

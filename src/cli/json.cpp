@@ -81,8 +81,7 @@ std::string to_json(const Hit& hit) {
 }
 
 std::string to_json(const Result& result) {
-    constexpr std::array statuses{"found", "exhausted", "stopped"};
-    Json json{{"status", statuses.at(static_cast<std::size_t>(result.status))},
+    Json json{{"status", to_string(result.status)},
               {"searched", to_string(result.searched)},
               {"seconds", result.seconds},
               {"rate", result.rate()},

@@ -9,12 +9,7 @@ namespace {
 
 Exit run(Engine& engine, int argc, char** argv) {
     try {
-        const Exit status =
-            dispatch(engine,
-                     {solve_command(), scan_command(), keysearch_command(), run_command(),
-                      mine_command(), bench_command(), tune_command(), explain_command(),
-                      devices_command(), selftest_command()},
-                     argc, argv);
+        const Exit status = dispatch(engine, all_commands(), argc, argv);
         flush_output();
         return status;
     } catch (const InputError& error) {

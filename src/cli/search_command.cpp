@@ -15,13 +15,16 @@ namespace {
 /// Streams hits, so that millions take no memory. In JSON they therefore come before the status.
 class Printer {
 public:
-    Printer(bool json, bool one_line_each) : json_(json), one_line_each_(one_line_each) {}
+    Printer(bool json, bool one_line_each, std::string sole_detail)
+        : json_(json), one_line_each_(one_line_each), sole_detail_(std::move(sole_detail)) {}
 
     [[nodiscard]] Count hits() const { return hits_; }
 
     void hit(const Hit& hit) {
         if (json_) {
             print(format("{}\n{}", hits_ == 0 ? R"({"hits":[)" : ",", to_json(hit)));
+        } else if (!sole_detail_.empty()) {
+            print_line(hit.details.at(sole_detail_));
         } else if (one_line_each_) {
             print(format("{}{}{}", hit.index, hit.hash.empty() ? "" : " ", to_hex(hit.hash)));
             for (const auto& [name, value] : hit.details) {
@@ -57,6 +60,7 @@ public:
 private:
     bool json_;
     bool one_line_each_;
+    std::string sole_detail_;
     Count hits_ = 0;
 };
 
@@ -137,9 +141,10 @@ std::vector<FlagGroup> with_search_flags(std::vector<FlagGroup> own) {
 }
 
 Exit run_search_command(const Arguments& arguments, std::string_view unit,
-                        const std::function<Result(const SearchOptions&)>& search) {
+                        const std::function<Result(const SearchOptions&)>& search,
+                        const std::string& sole_detail) {
     SearchOptions options = read_search_options(arguments);
-    Printer printer(arguments.has("json"), options.all);
+    Printer printer(arguments.has("json"), options.all, sole_detail);
     options.on_hit = [&](const Hit& hit) { printer.hit(hit); };
     options.on_progress = [&](const Progress& progress) {
         flush_output();

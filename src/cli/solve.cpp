@@ -29,7 +29,7 @@ decltype(Puzzle::rule) read_rule(const Arguments& arguments) {
         return ZeroBits{*bits};
     }
     if (const auto target = arguments.text("target")) {
-        return Target{parse_digest("target", *target)};
+        return Target{parse_hex("target", *target)};
     }
     if (const auto pattern = arguments.text("match")) {
         return Match{*pattern};
@@ -65,7 +65,7 @@ Command solve_command() {
           "decimal, hex, le32, be32, le64, be64 or alphabet:CHARS:LENGTH [decimal]"}}};
     const FlagGroup rule{"Rule (give one)",
                          {{"zero-bits", "N", "The digest starts with N zero bits"},
-                          {"target", "HEX", "The digest is at most these 64 digits"},
+                          {"target", "HEX", "The digest is at most these 64 digits; 40 for sha1"},
                           {"match", "PATTERN", "The digest starts with these digits; ? is any"},
                           {"best", "", "The lowest digest in the range or the time limit"}}};
     return {"solve",

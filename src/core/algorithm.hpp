@@ -28,6 +28,7 @@ struct Algorithm {
     JobPtr (*sample)(const Workload& workload, u32 serial, unsigned hit_bits) = nullptr;
     std::vector<KnownAnswer> (*known_answers)() = nullptr;
 
+    unsigned digest_bytes = 32;
     bool has_dag = false; ///< Whether it takes a Chain.
     bool rolls_versions = false;
     u64 program_blocks = 0; ///< Blocks after which its kernel changes; 0 for never.

@@ -36,9 +36,10 @@ Rule Rule::at_most(const Digest& target) { return {{}, leading_ones(256), target
 
 Rule Rule::exactly(const Digest& digest) { return {digest, leading_ones(256), {}}; }
 
-Rule Rule::zero_bits(unsigned bits) {
-    if (bits > 256) {
-        throw InputError("zero-bits", format("{} is more than the digest's 256 bits", bits));
+Rule Rule::zero_bits(unsigned bits, unsigned digest_bytes) {
+    if (bits > 8 * digest_bytes) {
+        throw InputError("zero-bits",
+                         format("{} is more than the digest's {} bits", bits, 8 * digest_bytes));
     }
     Digest target = leading_ones(bits);
     for (u8& byte : target) {
@@ -47,10 +48,11 @@ Rule Rule::zero_bits(unsigned bits) {
     return at_most(target);
 }
 
-Rule Rule::match(std::string_view pattern) {
+Rule Rule::match(std::string_view pattern, unsigned digest_bytes) {
     const std::string digits = hex_pattern("match", pattern);
-    if (digits.empty() || digits.size() > 64) {
-        throw InputError("match", format("needs 1 to 64 digits, not {}", digits.size()));
+    if (digits.empty() || digits.size() > std::size_t{2} * digest_bytes) {
+        throw InputError("match",
+                         format("needs 1 to {} digits, not {}", 2 * digest_bytes, digits.size()));
     }
     Rule rule;
     for (std::size_t i = 0; i < digits.size(); ++i) {
@@ -104,6 +106,14 @@ Digest to_digest(std::span<const u8> bytes) {
     Digest digest{};
     std::ranges::copy(bytes.first(std::min(bytes.size(), digest.size())), digest.begin());
     return digest;
+}
+
+u32 compact_bits(const std::string& option, std::span<const u8> shown) {
+    if (shown.size() != 4) {
+        throw InputError(option,
+                         format("needs 8 hex digits, as in 1d00ffff, not {}", 2 * shown.size()));
+    }
+    return load_be32(shown, 0);
 }
 
 Digest target_from_compact(const std::string& option, u32 bits) {

@@ -20,10 +20,10 @@ struct Rule {
 
     static Rule at_most(const Digest& target);
     static Rule exactly(const Digest& digest);
-    /// Throws InputError past 256.
-    static Rule zero_bits(unsigned bits);
+    /// Throws InputError past the digest's end, as `match` does.
+    static Rule zero_bits(unsigned bits, unsigned digest_bytes = 32);
     /// Hex from the first digit, with '?' for any digit. Throws InputError.
-    static Rule match(std::string_view pattern);
+    static Rule match(std::string_view pattern, unsigned digest_bytes = 32);
 
     [[nodiscard]] bool passes(const Digest& digest) const;
 
@@ -38,6 +38,9 @@ struct Rule {
 
 /// `bytes`, followed by zeros if they are fewer than 32.
 Digest to_digest(std::span<const u8> bytes);
+
+/// A header's "bits" field, from the four bytes that explorers show. Throws InputError.
+u32 compact_bits(const std::string& option, std::span<const u8> shown);
 
 /// The target that a header's compact "bits" field stands for. Throws InputError, naming
 /// `option`, when that is zero, negative or too large.

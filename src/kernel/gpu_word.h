@@ -30,6 +30,16 @@ INLINE u64 rotl64(u64 x, int bits) {
 
 INLINE word majority(word a, word b, word c) { return b ^ ((a ^ b) & (b ^ c)); }
 
+// As one instruction, which a compiler that shares x ^ y between several would make two.
+INLINE word xor3(word x, word y, word z) {
+#if HAS_PTX
+    asm("lop3.b32 %0, %0, %1, %2, 0x96;" : "+r"(x) : "r"(y), "r"(z));
+    return x;
+#else
+    return x ^ y ^ z;
+#endif
+}
+
 INLINE u32 lesser(u32 x, u32 y) { return min(x, y); }
 
 // The number of the highest bit that is set, or -1 wrapped.

@@ -15,8 +15,13 @@
 #define SLUICE_LANES 1
 #endif
 
+#ifdef SLUICE_KEEP_LOOPS
+#define INLINE [[maybe_unused]] inline
+#define UNROLL
+#else
 #define INLINE [[maybe_unused, gnu::always_inline]] inline
 #define UNROLL _Pragma("GCC unroll 64")
+#endif
 #define NO_UNROLL _Pragma("GCC unroll 1")
 #define TABLE [[maybe_unused]] alignas(64) constexpr
 #define GLOBAL
@@ -41,6 +46,14 @@ INLINE word majority(word a, word b, word c) {
     return word(_mm512_ternarylogic_epi32(__m512i(a), __m512i(b), __m512i(c), 0xe8));
 #else
     return b ^ ((a ^ b) & (b ^ c));
+#endif
+}
+
+INLINE word xor3(word x, word y, word z) {
+#if SLUICE_LANES == 16
+    return word(_mm512_ternarylogic_epi32(__m512i(x), __m512i(y), __m512i(z), 0x96));
+#else
+    return x ^ (y ^ z);
 #endif
 }
 

@@ -31,7 +31,9 @@ INLINE void block_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE); }
 INLINE u32 atomic_increment(__global u32* counter) { return atomic_inc(counter); }
 INLINE u32 shared_increment(__local u32* counter) { return atomic_inc(counter); }
 INLINE u32 place_of(__local const void* array) { return 0; }
-INLINE __local u8* at_place(__local const void* array, u32 place) { return (__local u8*)array + place; }
+INLINE __local u8* at_place(__local const void* array, u32 place) {
+    return (__local u8*)array + place;
+}
 
 #if HAS_PTX
 // NVIDIA's rotate() takes three instructions when the distance varies.

@@ -35,6 +35,15 @@ inline std::vector<std::string> vector_variants(const DeviceInfo& device) {
     return variants;
 }
 
+/// For a kernel that can send its additions to NVIDIA's multiply pipe: "imad" does. Best first.
+inline std::vector<std::string> adder_variants(const DeviceInfo& device) {
+    if (device.backend == Backend::cpu) {
+        return vector_variants(device);
+    }
+    return has_multiply_pipe(device) ? std::vector<std::string>{"imad", "plain"}
+                                     : std::vector<std::string>{"plain"};
+}
+
 /// Calls pick.operator()<Set>() with the set that one of vector_variants() names.
 template <class Pick>
 auto for_vector_variant([[maybe_unused]] std::string_view variant, const Pick& pick) {

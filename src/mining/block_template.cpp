@@ -1,4 +1,5 @@
 // Solo mining with getblocktemplate: Bitcoin's (BIP 22, 34, 141 and 145) and Ravencoin's.
+#include "core/bitcoin.hpp"
 #include "core/rule.hpp"
 #include "core/text.hpp"
 #include "mining/codec.hpp"
@@ -13,20 +14,6 @@ constexpr double poll_seconds = 1;
 /// With a long poll waiting for blocks, this only brings new transactions and the time.
 constexpr double refresh_seconds = 20;
 constexpr std::size_t most_transactions = 1'000'000;
-
-void append_size(Bytes& to, std::size_t size) {
-    if (size < 0xfd) {
-        to.push_back(static_cast<u8>(size));
-        return;
-    }
-    to.push_back(size <= 0xffff ? 0xfd : 0xfe);
-    append(to, std::span<const u8>(memory_of(size)).first(size <= 0xffff ? 2 : 4));
-}
-
-void append_script(Bytes& to, const Bytes& script) {
-    append_size(to, script.size());
-    append(to, script);
-}
 
 /// As the shortest push of a script number.
 Bytes pushed_height(u32 height) {

@@ -65,24 +65,33 @@ template <class Lane> void permute(std::array<Lane, 25>& state) {
     state = a;
 }
 
-template <std::size_t Size> std::array<u8, Size> sponge(std::span<const u8> message) {
-    constexpr std::size_t rate = 200 - (2 * Size);
-    std::array<u64, 25> state{};
-    for (bool last = false; !last;) {
-        last = message.size() < rate;
-        std::array<u8, rate> block{};
-        std::ranges::copy(message.first(last ? message.size() : rate), block.begin());
-        if (last) {
-            block[message.size()] ^= 0x01U;
-            block.back() ^= 0x80U;
-        }
-        const auto lanes = std::bit_cast<std::array<u64, rate / 8>>(block);
-        for (std::size_t i = 0; i < lanes.size(); ++i) {
-            state[i] ^= lanes[i];
-        }
-        permute(state);
-        message = message.subspan(last ? 0 : rate);
+template <std::size_t Rate> void absorb(std::array<u64, 25>& state, std::span<const u8> block) {
+    std::array<u64, Rate / 8> lanes{};
+    std::memcpy(lanes.data(), block.data(), Rate);
+    for (std::size_t i = 0; i < lanes.size(); ++i) {
+        state[i] ^= lanes[i];
     }
+    permute(state);
+}
+
+/// Returns what is left of `message` after its whole blocks.
+template <std::size_t Rate>
+std::span<const u8> absorb_blocks(std::array<u64, 25>& state, std::span<const u8> message) {
+    for (; message.size() >= Rate; message = message.subspan(Rate)) {
+        absorb<Rate>(state, message);
+    }
+    return message;
+}
+
+template <std::size_t Size>
+std::array<u8, Size> sponge(std::span<const u8> message, std::array<u64, 25> state = {}) {
+    constexpr std::size_t rate = 200 - (2 * Size);
+    const auto rest = absorb_blocks<rate>(state, message);
+    std::array<u8, rate> block{};
+    std::ranges::copy(rest, block.begin());
+    block[rest.size()] ^= 0x01U;
+    block.back() ^= 0x80U;
+    absorb<rate>(state, block);
     std::array<u8, Size> digest{};
     std::memcpy(digest.data(), state.data(), Size);
     return digest;
@@ -91,6 +100,15 @@ template <std::size_t Size> std::array<u8, Size> sponge(std::span<const u8> mess
 } // namespace
 
 void keccak_f800(std::array<u32, 25>& state) { permute(state); }
+
+Keccak256& Keccak256::update(std::span<const u8> bytes) {
+    append(pending_, bytes);
+    const auto rest = absorb_blocks<136>(state_, pending_);
+    pending_ = Bytes(rest.begin(), rest.end());
+    return *this;
+}
+
+Digest Keccak256::digest() const { return sponge<32>(pending_, state_); }
 
 Digest keccak256(std::span<const u8> message) { return sponge<32>(message); }
 

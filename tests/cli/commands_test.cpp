@@ -105,6 +105,23 @@ TEST(Commands, BadInputIsExitTwoAndNamesTheFlag) {
         {"solve --best -d cpu --variant turbo", "--variant: cpu has no 'turbo'"},
         {"solve --best --block-size 2048", "--block-size: 2048 is not between 1 and 1024"},
         {"solve --best --frobnicate", "--frobnicate"},
+        {"solve --hash sha1 --zero-bits 161", "--zero-bits: 161 is more than the digest's 160"},
+        {"solve --hash sha1 --target 00", "--target: needs 40 hex digits"},
+        {"solve --hash sha1 --match " + std::string(41, '0'), "--match: needs 1 to 40 digits"},
+        {"solve --best --checkpoint /", "--checkpoint: '/' is not a file"},
+        {"keysearch --cipher rc4 --plaintext 00 --ciphertext 00 --key '0" + std::string(17, '?') +
+             "'",
+         "68 bits are unknown, and the limit is 64; at an H100's"},
+        {"keysearch --cipher aes-128 --plaintext 00 --ciphertext 00 --key 00",
+         "--key: aes-128 takes 16 bytes"},
+        {"keysearch --cipher rc4 --plaintext 00 --ciphertext 0000 --key 00",
+         "--ciphertext: needs from 1"},
+        {"keysearch --cipher rc4 --plaintext 00 --ciphertext 00 --key 00 --key-mask ffff",
+         "--key-mask: has 2 bytes"},
+        {"keysearch --cipher rc4 --plaintext 00 --ciphertext 00 --key 00 --drop 65537",
+         "--drop: is for a stream cipher, and at most 65536"},
+        {"grind 00", "--header: a sha256d header has 80 bytes"},
+        {"describe csh", "--format: 'csh' is not one of"},
         {"scan", "--header: is required"},
         {"scan --header 00", "--header: a sha256d header has 80 bytes"},
         {"scan --header " + std::string(160, '0'), "--header: bits 00000000 give a target"},
@@ -207,7 +224,8 @@ TEST(Commands, ADamagedTuningFileCostsAWarning) {
 
 TEST(Commands, HelpHasExamples) {
     for (const char* command :
-         {"", "solve", "scan", "mine", "bench", "tune", "explain", "devices", "selftest"}) {
+         {"", "solve", "scan", "grind", "genesis", "keysearch", "run", "describe", "mine", "bench",
+          "tune", "explain", "devices", "selftest"}) {
         const Outcome outcome = shell(format("sluice {} --help", command));
         EXPECT_EQ(outcome.status, 0);
         EXPECT_THAT(outcome.out, HasSubstr(format("Examples:\n  sluice {}", command)));

@@ -7,7 +7,7 @@ import socket
 import subprocess
 
 import pytest
-from conftest import until
+from harness import until
 from pools import BitcoinPool
 
 HOSTILE = '<img src=x onerror="document.title=1">\n"\\'

@@ -1,55 +1,8 @@
 """Solo mining: blocks that litecoind judges, and nodes of our own for the DAG algorithms."""
 
-import base64
-import json
-import socket
-import subprocess
-import urllib.error
-import urllib.request
-from pathlib import Path
-
 import pytest
-from conftest import until
+from harness import until
 from pools import EthProxyPool, KawpowPool, serve_as_node
-
-LITECOIND = Path("/usr/lib/litecoin/litecoind")
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
-@pytest.fixture
-def litecoin(cleanup, tmp_path):
-    """A regtest node, with the one peer that it needs in order to give templates."""
-    if not LITECOIND.exists():
-        pytest.skip("litecoind is not installed")
-    peer_port, rpc_port = free_port(), free_port()
-    quiet = ["-regtest", "-listenonion=0", "-discover=0", "-dnsseed=0", "-vbparams=mweb:0:0"]
-    quiet += [f"-maxtipage={2**31}"]
-    peer = ["-connect=0", "-listen=1", f"-bind=127.0.0.1:{peer_port}", "-server=0"]
-    node = [f"-connect=127.0.0.1:{peer_port}", "-listen=0", "-fallbackfee=0.001"]
-    node += ["-rpcbind=127.0.0.1", "-rpcallowip=127.0.0.1", f"-rpcport={rpc_port}"]
-    for name, flags in (("peer", [*peer, "-disablewallet"]), ("node", node)):
-        (tmp_path / name).mkdir()
-        command = [LITECOIND, f"-datadir={tmp_path / name}", "-printtoconsole=0", *quiet, *flags]
-        cleanup.callback(cleanup.enter_context(subprocess.Popen(command)).kill)
-    cookie = tmp_path / "node" / "regtest" / ".cookie"
-    url = f"http://127.0.0.1:{rpc_port}"
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-
-    def call(method, *params):
-        body = json.dumps({"id": 1, "method": method, "params": params}).encode()
-        try:
-            login = {"Authorization": "Basic " + base64.b64encode(cookie.read_bytes()).decode()}
-            return json.load(direct.open(urllib.request.Request(url, body, login)))["result"]
-        except (FileNotFoundError, urllib.error.URLError):
-            return None
-
-    until(lambda: call("getconnectioncount"))
-    call("createwallet", "test")
-    return call, ("-a", "sha256d", "-o", url, "--cookie", cookie)
 
 
 def test_litecoind_accepts_our_blocks(litecoin, mine):

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import DEVICE, run, until
+from harness import DEVICE, run, until
 from pools import (
     BitcoinPool,
     DagPool,

@@ -5,7 +5,7 @@ import itertools
 import time
 
 import pytest
-from conftest import until
+from harness import until
 from pools import BitcoinPool, EthProxyPool, KawpowPool, serve_as_node
 
 LOGIN = ("-u", "wallet", "-p", "x")

@@ -47,6 +47,16 @@ inline std::vector<u64> indices_of(const std::vector<Hit>& hits) {
     return indices;
 }
 
+template <class Passes> std::vector<u64> passing(Range range, const Passes& passes) {
+    std::vector<u64> indices;
+    for (Count index = range.first; index < range.end(); ++index) {
+        if (passes(static_cast<u64>(index))) {
+            indices.push_back(static_cast<u64>(index));
+        }
+    }
+    return indices;
+}
+
 /// The same sequence on every platform.
 class Random {
 public:

@@ -56,8 +56,7 @@ CpuKernel cpu_kernel([[maybe_unused]] const std::string& variant) {
     return portable_kernel();
 }
 
-Kernel kernel(const CipherConstants& constants, const DeviceInfo& device,
-              const Tuning& tuning) {
+Kernel kernel(const CipherConstants& constants, const DeviceInfo& device, const Tuning& tuning) {
     Kernel kernel;
     if (device.backend == Backend::cpu) {
         kernel.cpu = cpu_kernel(tuning.variant);

@@ -33,14 +33,18 @@ KERNEL search(CONSTANTS_PARAMETER(FunctionConstants) constants, Launch launch, G
                                 ? (u32)(job->planted - first)
                                 : ~0U;
         NO_UNROLL for (u32 step = item == 0 ? launch.skip : 0; step < end; step++) {
-            const bool passes =
-                user_test(mine, SLUICE_ARGUMENTS(first | (step % FUNCTION_SPAN), data, DATA_BYTES));
-            if (passes || step == planted) {
-                const u32 answer = passes ? FUNCTION_PLANT_PASS : FUNCTION_PLANT_FAIL;
-                if (job->mode == FUNCTION_SEARCH ||
-                    (step == planted && (job->mode & answer) != 0)) {
-                    report_hit(launch, hits, (item * FUNCTION_SPAN) + step);
+            // This loop writes no memory, so look-ups that no step changes may be moved out of it.
+            const u32 last = planted >= step ? lesser(planted, end - 1) : end - 1;
+            bool passes;
+            NO_UNROLL for (;; step++) {
+                passes = user_test(mine, SLUICE_ARGUMENTS(first | (step % FUNCTION_SPAN), data, DATA_BYTES));
+                if (passes || step == last) {
+                    break;
                 }
+            }
+            const u32 answer = passes ? FUNCTION_PLANT_PASS : FUNCTION_PLANT_FAIL;
+            if (job->mode == FUNCTION_SEARCH ? passes : step == planted && (job->mode & answer) != 0) {
+                report_hit(launch, hits, (item * FUNCTION_SPAN) + step);
             }
         }
     }

@@ -36,8 +36,9 @@ INLINE u8 sluice_spread_entry(SluiceTables tables, u32 place) {
 }
 
 INLINE u8 sluice_look(SluiceTables tables, u32 number, bool is_spread, u32 plain_at, u32 entry) {
-    return is_spread ? sluice_spread_entry(tables, byte_times_plus(entry, 0, 128, tables.bank) + number)
-                     : tables.bytes[SLUICE_SPREAD_BYTES + plain_at + entry];
+    return is_spread
+               ? sluice_spread_entry(tables, byte_times_plus(entry, 0, 128, tables.bank) + number)
+               : tables.bytes[SLUICE_SPREAD_BYTES + plain_at + entry];
 }
 
 #define SLUICE_COPY(name, number)                                                                  \

@@ -38,8 +38,7 @@ Demand demand(const CipherConstants& constants, const DeviceInfo& /*device*/,
     return {.banked_words = 64 + schedule + (4.0 * constants.drop) + 5};
 }
 
-Kernel kernel(const CipherConstants& constants, const DeviceInfo& device,
-              const Tuning& tuning) {
+Kernel kernel(const CipherConstants& constants, const DeviceInfo& device, const Tuning& tuning) {
     Kernel kernel;
     if (device.backend == Backend::cpu) {
         kernel.cpu = interleaved_kernel(tuning.variant == "x4" ? 4 : 8);
@@ -57,15 +56,16 @@ Kernel kernel(const CipherConstants& constants, const DeviceInfo& device,
         varying.at(at / 64) |= constants.mask[at] != 0 ? u64{1} << (at % 64) : 0;
     }
     const auto [read, written] = widths_of(tuning.variant);
-    kernel.source = specialise(tuning.variant == "four" ? "algorithm/rc4/four.h" : gpu_entry, {{"KEY_BYTES", constants.key_bytes},
-                                           {"INNER_BYTE", constants.inner_byte},
-                                           {"BLOCK_THREADS", tuning.block_size},
-                                           {"READ_BYTES", read},
-                                           {"WRITE_BYTES", written},
-                                           {"VARYING_0", varying[0]},
-                                           {"VARYING_1", varying[1]},
-                                           {"VARYING_2", varying[2]},
-                                           {"VARYING_3", varying[3]}});
+    kernel.source = specialise(tuning.variant == "four" ? "algorithm/rc4/four.h" : gpu_entry,
+                               {{"KEY_BYTES", constants.key_bytes},
+                                {"INNER_BYTE", constants.inner_byte},
+                                {"BLOCK_THREADS", tuning.block_size},
+                                {"READ_BYTES", read},
+                                {"WRITE_BYTES", written},
+                                {"VARYING_0", varying[0]},
+                                {"VARYING_1", varying[1]},
+                                {"VARYING_2", varying[2]},
+                                {"VARYING_3", varying[3]}});
     return kernel;
 }
 

@@ -1,9 +1,16 @@
-// The RC4 key search for CUDA and OpenCL. The host defines KEY_BYTES, INNER_BYTE, BLOCK_THREADS, and
-// VARYING_0 to 3: a bit for each byte of the key that has unknown bits.
+// The RC4 key search for CUDA and OpenCL. The host defines KEY_BYTES, INNER_BYTE, BLOCK_THREADS,
+// and VARYING_0 to 3: a bit for each byte of the key that has unknown bits.
 //
 // Accesses to shared memory are the bound. A thread keeps to its own bank, and runs four keys whose
 // entries share each word, so one read and one write of S[i] serve all four.
 #include "algorithm/cipher/keys.h"
+
+// Compilers for CPUs run out of memory over the unrolled schedule.
+#if RUNS_ON_CPU
+#define RC4_UNROLL NO_UNROLL
+#else
+#define RC4_UNROLL UNROLL
+#endif
 
 enum { RC4_KEYS = 4, RC4_ROW_BYTES = 128, RC4_WARP_BYTES = 256 * RC4_ROW_BYTES };
 
@@ -39,8 +46,9 @@ INLINE u32 rc4_step(Rc4States states, u32 i, u32 moving, Rc4Spread keys, Rc4Spre
         *entry = (u8)(k == 1 ? odd : moving >> (8 * k));
     }
     const u32 next = *rc4_row(states, (i + 1) % 256);
-    *rc4_row(states, i) = multiply_add(multiply_add(displaced[3], one << 8, displaced[2]), one << 16,
-                                       multiply_add(displaced[1], one << 8, displaced[0]));
+    *rc4_row(states, i) =
+        multiply_add(multiply_add(displaced[3], one << 8, displaced[2]), one << 16,
+                     multiply_add(displaced[1], one << 8, displaced[0]));
     return next;
 }
 
@@ -58,14 +66,14 @@ INLINE bool rc4_varies(u32 at) {
 // `key` has each varying byte in both halves of a word, and `inner` stands for the inner one.
 INLINE void rc4_schedule(CONSTANT CipherConstants* job, Rc4States states, const u32* key,
                          Rc4Spread inner) {
-    UNROLL for (u32 i = 0; i < 256; i++) { *rc4_row(states, i) = i * 0x01010101; }
+    RC4_UNROLL for (u32 i = 0; i < 256; i++) { *rc4_row(states, i) = i * 0x01010101; }
     Rc4Spread j = {{0, 0}};
     u32 moving = 0;
-    UNROLL for (u32 i = 0; i < 256; i++) {
+    RC4_UNROLL for (u32 i = 0; i < 256; i++) {
         const u32 at = i % KEY_BYTES;
         const u32 common = rc4_varies(at) ? key[at] : job->key[at] * 0x10001U;
-        const Rc4Spread keys = {{at == INNER_BYTE ? inner.of[0] : common,
-                                 at == INNER_BYTE ? inner.of[1] : common}};
+        const Rc4Spread keys = {
+            {at == INNER_BYTE ? inner.of[0] : common, at == INNER_BYTE ? inner.of[1] : common}};
         moving = rc4_step(states, i, moving, keys, &j, job->one);
         j = i == 127 ? rc4_reduced(j) : j;
     }
@@ -84,7 +92,8 @@ INLINE Rc4Spread rc4_drop(CONSTANT CipherConstants* job, Rc4States states) {
 }
 
 // Makes key k's byte number n after the drop, and says whether it fits.
-INLINE bool rc4_next_matches(CONSTANT CipherConstants* job, Rc4States states, int k, u32 n, u32* j) {
+INLINE bool rc4_next_matches(CONSTANT CipherConstants* job, Rc4States states, int k, u32 n,
+                             u32* j) {
     IN_SHARED volatile u8* at_i = rc4_entry(states, k, job->drop + n + 1, 0);
     const u32 moving = *at_i;
     *j += moving;
@@ -95,8 +104,8 @@ INLINE bool rc4_next_matches(CONSTANT CipherConstants* job, Rc4States states, in
     return byte_matches(job, n, *rc4_entry(states, k, moving + displaced, 0));
 }
 
-// A bit for each key whose first byte fits, which 255 of 256 do not. It changes nothing, so the four
-// keys need not wait for each other.
+// A bit for each key whose first byte fits, which 255 of 256 do not. It changes nothing, so the
+// four keys need not wait for each other.
 INLINE u32 rc4_candidates(CONSTANT CipherConstants* job, Rc4States states, Rc4Spread j) {
     const u32 i = (job->drop + 1) % 256;
     const u32 row = *rc4_row(states, i);
@@ -114,7 +123,8 @@ INLINE u32 rc4_candidates(CONSTANT CipherConstants* job, Rc4States states, Rc4Sp
     }
     u32 candidates = 0;
     UNROLL for (int k = 0; k < RC4_KEYS; k++) {
-        const u32 output = sum[k] == i ? displaced[k] : (sum[k] == at_j[k] ? row >> (8 * k) : found[k]);
+        const u32 output =
+            sum[k] == i ? displaced[k] : (sum[k] == at_j[k] ? row >> (8 * k) : found[k]);
         candidates |= byte_matches(job, 0, output) ? 1U << k : 0;
     }
     return candidates;

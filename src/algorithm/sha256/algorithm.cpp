@@ -1,6 +1,6 @@
 #include "algorithm/sha256/algorithm.hpp"
 
-#include "algorithm/sha256/job.hpp"
+#include "algorithm/sha256/families.hpp"
 #include "algorithm/sha256/rolled_job.hpp"
 #include "core/bytes.hpp"
 #include "core/parse.hpp"
@@ -14,11 +14,6 @@ namespace {
 constexpr std::size_t header_bytes = 80;
 constexpr std::size_t time_at = 68;
 constexpr std::size_t bits_at = 72;
-constexpr std::size_t nonce_at = 76;
-
-template <bool Twice> DigestJobPtr puzzle_job(const Puzzle& puzzle, const Rule& rule) {
-    return make_job({puzzle.prefix, NonceFormat(puzzle.nonce), puzzle.suffix, Twice, false}, rule);
-}
 
 DigestJobPtr block_job(const BlockHeader& block) {
     if (block.header.size() != header_bytes) {
@@ -31,8 +26,7 @@ DigestJobPtr block_job(const BlockHeader& block) {
     if (block.version_mask != 0) {
         return make_rolled_job(block.header, block.version_mask, Rule::at_most(target));
     }
-    const Bytes prefix(block.header.begin(), block.header.begin() + nonce_at);
-    return make_job({prefix, NonceFormat("le32"), {}, true, true}, Rule::at_most(target));
+    return make_header_job(block.header, Rule::at_most(target));
 }
 
 Bytes genesis_header() {
@@ -42,20 +36,9 @@ Bytes genesis_header() {
                      "29ab5f49 ffff001d 1dac2b7c");
 }
 
-template <bool Twice>
-JobPtr sample_puzzle(const Workload& workload, u32 serial, unsigned hit_bits) {
-    Puzzle puzzle;
-    puzzle.nonce = workload.nonce.value_or("be32");
-    puzzle.prefix.assign(workload.nonce_offset.value_or(0), 'a');
-    // Three bytes, so that a nonce in word 12 still leaves room for the padding.
-    puzzle.suffix = memory_of(serial);
-    puzzle.suffix.pop_back();
-    return puzzle_job<Twice>(puzzle, Rule::zero_bits(hit_bits));
-}
-
 JobPtr sample_double(const Workload& workload, u32 serial, unsigned hit_bits) {
     if (workload.nonce || workload.nonce_offset) {
-        return sample_puzzle<true>(workload, serial, hit_bits);
+        return sample_job(twice, workload, serial, hit_bits);
     }
     Bytes header = genesis_header();
     std::ranges::copy(memory_of(serial), header.begin() + time_at);
@@ -66,17 +49,12 @@ JobPtr sample_double(const Workload& workload, u32 serial, unsigned hit_bits) {
                       workload.version_rolling ? 0x1fffe000U : 0});
 }
 
-/// The two examples of FIPS 180-4, each with some of its letters as the nonce.
+/// The two examples of FIPS 180-4.
 std::vector<KnownAnswer> single_answers() {
-    const auto answer = [](std::string_view prefix, const std::string& digest, u64 index) {
-        const Message message{to_bytes(prefix), NonceFormat("alphabet:abcdefghijklmnopq:3"), {}};
-        return KnownAnswer{make_job(message, Rule::match(digest)), index, digest};
-    };
-    return {answer("", "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad",
-                   (1 * 17) + 2),
-            answer("abcdbcdecdefdefgefghfghighijhijkijkljklmklmnlmnomnopn",
-                   "248d6a61d20638b8e5c026930c3e6039a33ce45964ff2167f6ecedd419db06c1",
-                   (14 * 17 * 17) + (15 * 17) + 16)};
+    return {known_answer(once, "abc",
+                         "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"),
+            known_answer(once, "abcdbcdecdefdefgefghfghighijhijkijkljklmklmnlmnomnopnopq",
+                         "248d6a61d20638b8e5c026930c3e6039a33ce45964ff2167f6ecedd419db06c1")};
 }
 
 std::vector<KnownAnswer> double_answers() {
@@ -86,20 +64,14 @@ std::vector<KnownAnswer> double_answers() {
 
 } // namespace
 
-Algorithm single_hash() {
-    return {.name = "sha256",
-            .puzzle = puzzle_job<false>,
-            .sample = sample_puzzle<false>,
-            .known_answers = single_answers};
-}
+Algorithm single_hash() { return puzzle::algorithm_for<once>(single_answers); }
 
 Algorithm double_hash() {
-    return {.name = "sha256d",
-            .puzzle = puzzle_job<true>,
-            .block = block_job,
-            .sample = sample_double,
-            .known_answers = double_answers,
-            .rolls_versions = true};
+    Algorithm algorithm = puzzle::algorithm_for<twice>(double_answers);
+    algorithm.block = block_job;
+    algorithm.sample = sample_double;
+    algorithm.rolls_versions = true;
+    return algorithm;
 }
 
 } // namespace sluice::sha256

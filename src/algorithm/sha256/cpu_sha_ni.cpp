@@ -6,8 +6,7 @@
 namespace sluice::sha256 {
 namespace {
 
-#include "algorithm/sha256/constants.h"
-#include "algorithm/sha256/message.h"
+#include "algorithm/sha256/digest.h"
 #include "kernel/hits.h"
 #include "kernel/sha256_rounds.h"
 
@@ -84,11 +83,11 @@ template <u32 N> struct Items {
     Block next[N];
 };
 
-template <u32 N> INLINE Items<N> load_items(const Sha256Constants* job, u64 first) {
+template <u32 N> INLINE Items<N> load_items(const PuzzleConstants* job, u64 first) {
     Items<N> items;
     for (u32 lane = 0; lane < N; lane++) {
         u32 message[32];
-        sha256_write_item(job, first + lane, message);
+        write_item(job, first + lane, 16, true, message);
         items.state[lane] = load_state(job->midstate);
         items.inner[lane] = load_block(message);
         items.next[lane] = load_block(message + 16);
@@ -113,7 +112,7 @@ INLINE __m128i inner_quad(const u32* digits, int at, int q) {
 }
 
 template <u32 N, bool ForHeader>
-INLINE void hash_step(const Sha256Constants* job, const Items<N>& items, u32 step, const u32* tail,
+INLINE void hash_step(const PuzzleConstants* job, const Items<N>& items, u32 step, const u32* tail,
                       State (&states)[N]) {
     const int at = ForHeader ? 3 : static_cast<int>(job->inner_word % 16);
     Block blocks[N];
@@ -125,7 +124,7 @@ INLINE void hash_step(const Sha256Constants* job, const Items<N>& items, u32 ste
         }
     }
     compress(states, blocks);
-    if (!ForHeader && sha256_continues(job)) {
+    if (!ForHeader && job->continues != 0) {
         compress(states, items.next);
     }
     for (u32 block = 0; !ForHeader && block < job->tail_blocks; block++) {
@@ -140,9 +139,10 @@ INLINE void hash_step(const Sha256Constants* job, const Items<N>& items, u32 ste
     }
 }
 
-INLINE bool passes(const Sha256Constants* job, State state, bool reversed) {
+INLINE bool passes(const PuzzleConstants* job, State state, bool reversed) {
     const int lead = reversed ? _mm_cvtsi128_si32(state.cdgh) : _mm_extract_epi32(state.abef, 3);
-    if (((static_cast<u32>(lead) ^ job->lead_want) & job->lead_mask) != 0) [[likely]] {
+    const int at = reversed ? 7 : 0;
+    if (((static_cast<u32>(lead) ^ job->lead_want[at]) & job->lead_mask[at]) != 0) [[likely]] {
         return false;
     }
     const Block block = as_block(state);
@@ -153,7 +153,7 @@ INLINE bool passes(const Sha256Constants* job, State state, bool reversed) {
 
 template <u32 N, bool ForHeader>
 void search(const void* constants, Launch launch, u32* hits, void* const* buffers) {
-    const auto* job = static_cast<const Sha256Constants*>(constants);
+    const auto* job = static_cast<const PuzzleConstants*>(constants);
     for (u32 item = 0; item < launch.items; item += N) {
         const Items<N> items = load_items<N>(job, launch.first_item + item);
         for (u32 step = 0; step < job->span; step++) {

@@ -34,16 +34,15 @@ void add_compression(Demand& demand, unsigned first, unsigned last, unsigned rou
 
 } // namespace
 
-Demand demand_of(const Layout& layout) {
-    const Sha256Constants& constants = layout.constants;
+Demand demand_of(const puzzle::Layout& layout) {
+    const PuzzleConstants& constants = layout.constants;
     const unsigned first = constants.inner_word % 16;
     Demand demand;
     add_compression(demand, first, first + layout.inner_words - 1, 64, false);
 
-    const bool continues = constants.nonce_blocks == 2 && constants.inner_word < 16;
     Demand later_block;
     add_compression(later_block, 16, 16, 64, true);
-    const double later_blocks = constants.tail_blocks + (continues ? 1 : 0);
+    const double later_blocks = constants.tail_blocks + constants.continues;
     demand.logic += later_blocks * later_block.logic;
     demand.arithmetic += later_blocks * later_block.arithmetic;
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "algorithm/sha256/layout.hpp"
+#include "algorithm/puzzle/layout.hpp"
 #include "core/tuning.hpp"
 
 namespace sluice::sha256 {
 
 /// The operations that differ from one nonce to the next and bear on the digest's leading word.
-Demand demand_of(const Layout& layout);
+Demand demand_of(const puzzle::Layout& layout);
 
 } // namespace sluice::sha256

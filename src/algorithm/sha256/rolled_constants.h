@@ -15,7 +15,7 @@ typedef struct {
     u32 version_count;
     u32 tail[3]; // The second block's words before the nonce.
     DigestRule rule;
-    u32 lead_want; // As in Sha256Constants.
+    u32 lead_want; // Word 7 of PuzzleConstants' own.
     u32 lead_mask;
     u32 one;
 } RolledConstants;

@@ -1,9 +1,10 @@
 #include "algorithm/sha256/rolled_job.hpp"
 
 #include "algorithm/sha256/cpu_kernels.hpp"
+#include "algorithm/sha256/families.hpp"
 #include "core/bytes.hpp"
 #include "core/text.hpp"
-#include "kernel/prelude_cpu.hpp"
+#include "kernel/host_words.hpp"
 #include "kernel/source.hpp"
 #include "kernel/variants.hpp"
 #include "reference/sha256.hpp"
@@ -17,21 +18,19 @@ namespace {
 constexpr std::string_view rolled_entry = "algorithm/sha256/rolled_gpu.h";
 
 RolledVersion prepared(const Bytes& header) {
-    std::array<word, 8> state{};
-    std::array<word, 16> w{};
-    std::ranges::transform(sha256_initial, state.begin(), [](u32 value) { return splat(value); });
-    for (std::size_t i = 0; i < w.size(); ++i) {
-        w[i] = splat(load_be32(header, 4 * i));
+    std::array<u32, 16> block{};
+    for (std::size_t i = 0; i < block.size(); ++i) {
+        block[i] = load_be32(header, 4 * i);
     }
-    sha256_compress_compact(state.data(), w.data());
     RolledVersion version{};
-    const auto lane = [](word value) { return get_lane(value, 0); };
-    std::ranges::transform(state, std::begin(version.midstate), lane);
+    std::ranges::copy(sha256_initial, std::begin(version.midstate));
+    absorb(std::data(version.midstate), block.data());
+    auto state = to_words<8>(std::data(version.midstate));
     for (std::size_t t = 0; t < 4; ++t) {
         const word next = splat(t < 3 ? load_be32(header, 64 + (4 * t)) : 0);
         sha256_round(state.data(), 0, splat(sha256_k[t]), next, true, 4, plain_adder());
     }
-    std::ranges::transform(state, std::begin(version.ahead), lane);
+    from_words(state, std::data(version.ahead));
     return version;
 }
 
@@ -44,13 +43,7 @@ public:
     [[nodiscard]] double cost() const override { return 2; }
 
     [[nodiscard]] TuningSpace tuning_space(const DeviceInfo& device) const override {
-        TuningSpace space{"sha256d-rolled", {"plain"}, source_fingerprint(rolled_entry)};
-        if (device.backend == Backend::cpu) {
-            space.variants = vector_variants(device);
-        } else if (has_multiply_pipe(device)) {
-            space.variants = {"imad", "plain"};
-        }
-        return space;
+        return {"sha256d-rolled", adder_variants(device), source_fingerprint(rolled_entry)};
     }
 
     /// A plain header's, with its first schedule shared between the versions.

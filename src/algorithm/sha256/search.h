@@ -1,8 +1,7 @@
 // The SHA-256 and SHA-256d search, in the kernel dialect: for CUDA, OpenCL and CPU vectors.
 #pragma once
 
-#include "algorithm/sha256/constants.h"
-#include "algorithm/sha256/message.h"
+#include "algorithm/sha256/digest.h"
 #include "kernel/hits.h"
 #include "kernel/sha256_rounds.h"
 
@@ -11,7 +10,7 @@
 typedef struct {
     int first_varying; // Words of the inner block that the inner digits may lie in.
     int last_varying;
-    bool continues; // See sha256_continues.
+    bool continues;
     bool has_tail;
     bool twice;
     bool reversed;
@@ -25,17 +24,9 @@ typedef struct {
     word saved[SHA256_SAVED_WORDS];
 } Sha256Items;
 
-INLINE void sha256_load_items(CONSTANT Sha256Constants* job, Sha256Shape shape, u64 first,
+INLINE void sha256_load_items(CONSTANT PuzzleConstants* job, Sha256Shape shape, u64 first,
                               Sha256Items* items) {
-    UNROLL for (int i = 0; i < 16; i++) { items->inner[i] = items->next[i] = splat(0); }
-    NO_UNROLL for (int lane = 0; lane < LANES; lane++) {
-        u32 message[32];
-        sha256_write_item(job, first + (u64)lane, message);
-        UNROLL for (int i = 0; i < 16; i++) {
-            set_lane(&items->inner[i], lane, message[i]);
-            set_lane(&items->next[i], lane, message[16 + i]);
-        }
-    }
+    write_items(job, first, 16, true, items->inner, items->next);
     UNROLL for (int i = 0; i < 8; i++) { items->state[i] = splat(job->midstate[i]); }
     if (job->inner_word >= 16) {
         sha256_compress_compact(items->state, items->inner);
@@ -51,7 +42,7 @@ INLINE void sha256_load_items(CONSTANT Sha256Constants* job, Sha256Shape shape, 
 }
 
 // Leaves in `state` the first hash of each lane's item, with inner digits number `step`.
-INLINE void sha256_hash_step(CONSTANT Sha256Constants* job, Sha256Shape shape, Adder adder,
+INLINE void sha256_hash_step(CONSTANT PuzzleConstants* job, Sha256Shape shape, Adder adder,
                              Sha256Items* items, u32 step, GLOBAL const u32* tail, word* state) {
     const bool word_is_known = shape.last_varying - shape.first_varying <= 1;
     const int at = word_is_known ? shape.first_varying : (int)(job->inner_word % 16);
@@ -78,7 +69,7 @@ INLINE void sha256_hash_step(CONSTANT Sha256Constants* job, Sha256Shape shape, A
 }
 
 // Reports the lanes that pass, given their first hashes. Lane N lies at position + N * span.
-INLINE void sha256_judge(CONSTANT Sha256Constants* job, Sha256Shape shape, Adder adder,
+INLINE void sha256_judge(CONSTANT PuzzleConstants* job, Sha256Shape shape, Adder adder,
                          const word* first_hash, u32 position, Launch launch, GLOBAL u32* hits) {
     word w[16];
     word state[8];
@@ -88,7 +79,8 @@ INLINE void sha256_judge(CONSTANT Sha256Constants* job, Sha256Shape shape, Adder
         sha256_compress(state, w, 0, 7, adder);
     }
     const word lead = shape.reversed ? state[7] : state[0];
-    if (!any_zero((lead ^ job->lead_want) & job->lead_mask)) {
+    const int at = shape.reversed ? 7 : 0;
+    if (!any_zero((lead ^ job->lead_want[at]) & job->lead_mask[at])) {
         return;
     }
     if (shape.twice && shape.reversed) {
@@ -107,7 +99,7 @@ INLINE void sha256_judge(CONSTANT Sha256Constants* job, Sha256Shape shape, Adder
     }
 }
 
-INLINE void sha256_search(CONSTANT Sha256Constants* job, Sha256Shape shape, Adder adder,
+INLINE void sha256_search(CONSTANT PuzzleConstants* job, Sha256Shape shape, Adder adder,
                           Launch launch, GLOBAL u32* hits, GLOBAL const u32* tail) {
     NO_UNROLL for (u32 item = first_item(); item < launch.items; item += item_stride()) {
         Sha256Items items;

@@ -2,6 +2,7 @@
 
 #include "core/disk_cache.hpp"
 #include "core/files.hpp"
+#include "core/parse.hpp"
 #include "core/shared_library.hpp"
 #include "core/text.hpp"
 #include "kernel/source.hpp"
@@ -13,10 +14,7 @@
 namespace sluice::cuda {
 namespace {
 
-std::vector<std::string> library_names() {
-    if (const auto chosen = environment("SLUICE_NVRTC")) {
-        return {*chosen};
-    }
+std::vector<std::string> usual_names() {
     std::vector<std::string> names;
     for (const int major : {13, 12}) {
         const std::string file = format("libnvrtc.so.{}", major);
@@ -26,6 +24,17 @@ std::vector<std::string> library_names() {
         }
         names.push_back(format("/usr/local/cuda/lib64/{}", file));
         names.push_back(format("/usr/local/cuda-{}/lib64/{}", major, file));
+    }
+    return names;
+}
+
+/// SLUICE_NVRTC lists paths between colons. An empty one stands for the usual places.
+std::vector<std::string> library_names() {
+    const std::string chosen = environment("SLUICE_NVRTC").value_or("");
+    std::vector<std::string> names;
+    for (const std::string_view path : split(chosen, ':')) {
+        const auto more = path.empty() ? usual_names() : std::vector{std::string(path)};
+        names.insert(names.end(), more.begin(), more.end());
     }
     return names;
 }

@@ -1,8 +1,9 @@
-// Whole sets of SHA-256 hits on every back end, against OpenSSL.
+// Whole sets of puzzles' hits on every back end, against OpenSSL or the one-shot Keccak.
 #include "core/bytes.hpp"
 #include "core/nonce_format.hpp"
 #include "core/parse.hpp"
 #include "core/rule.hpp"
+#include "reference/keccak.hpp"
 #include "support/on_device.hpp"
 #include "support/vectors.hpp"
 
@@ -21,6 +22,13 @@ Digest digest_of(const Puzzle& puzzle, u64 index) {
     Bytes message = puzzle.prefix;
     append(message, NonceFormat(puzzle.nonce).write(index));
     append(message, puzzle.suffix);
+    if (puzzle.hash == "keccak256") {
+        return reference::keccak256(message);
+    }
+    if (Digest digest{}; puzzle.hash == "sha1") {
+        SHA1(message.data(), message.size(), digest.data());
+        return digest;
+    }
     const Digest once = openssl_sha256(message);
     return puzzle.hash == "sha256d" ? openssl_sha256(once) : once;
 }
@@ -32,17 +40,9 @@ Digest header_hash(Bytes header, u64 nonce) {
     return digest;
 }
 
-template <class Passes> std::vector<u64> passing(Range range, const Passes& passes) {
-    std::vector<u64> indices;
-    for (Count index = range.first; index < range.end(); ++index) {
-        if (passes(static_cast<u64>(index))) {
-            indices.push_back(static_cast<u64>(index));
-        }
-    }
-    return indices;
-}
+constexpr std::array puzzle_hashes{"sha256", "sha1", "keccak256"};
 
-class Sha256 : public OnDevice {
+class Puzzles : public OnDevice {
 protected:
     /// Each new layout costs a compilation, which takes OpenCL on a CPU many seconds.
     [[nodiscard]] bool compiles_slowly() const { return device().backend == Backend::opencl; }
@@ -67,7 +67,7 @@ protected:
     }
 };
 
-TEST_P(Sha256, EveryVariantFindsTheWholeSetOfAHeader) {
+TEST_P(Puzzles, EveryVariantFindsTheWholeSetOfAHeader) {
     const Bytes header = Random(4).bytes(80);
     Digest target{};
     target[0] = 0x08;
@@ -84,7 +84,7 @@ TEST_P(Sha256, EveryVariantFindsTheWholeSetOfAHeader) {
     }
 }
 
-TEST_P(Sha256, RollingTheVersionGivesWholeSets) {
+TEST_P(Puzzles, RollingTheVersionGivesWholeSets) {
     const Bytes header = Random(13).bytes(80);
     const Digest target = Rule::zero_bits(3).limit;
     for (const unsigned bits : {1U, 5U}) {
@@ -104,13 +104,15 @@ TEST_P(Sha256, RollingTheVersionGivesWholeSets) {
     }
 }
 
-TEST_P(Sha256, EveryVariantCrossesThe32BitCarryAndReachesTheLastIndex) {
-    const Puzzle puzzle{"sha256", to_bytes("carry"), {}, "le64", {}};
-    expect_whole_set(puzzle, {carry - 700, 1401}, variants("sha256"));
-    expect_whole_set(puzzle, {~u64{0} - 700, 701}, variants("sha256"));
+TEST_P(Puzzles, EveryVariantCrossesThe32BitCarryAndReachesTheLastIndex) {
+    for (const char* hash : puzzle_hashes) {
+        const Puzzle puzzle{hash, to_bytes("carry"), {}, "le64", {}};
+        expect_whole_set(puzzle, {carry - 700, 1401}, variants(hash));
+        expect_whole_set(puzzle, {~u64{0} - 700, 701}, variants(hash));
+    }
 }
 
-TEST_P(Sha256, ATargetIsMetExactlyAndMissedByOne) {
+TEST_P(Puzzles, ATargetIsMetExactlyAndMissedByOne) {
     const Bytes header = Random(5).bytes(80);
     for (const u64 nonce : {u64{0}, u64{255}, u64{256}, carry - 1}) {
         Digest target = header_hash(header, nonce);
@@ -123,15 +125,17 @@ TEST_P(Sha256, ATargetIsMetExactlyAndMissedByOne) {
     }
 }
 
-TEST_P(Sha256, AShortNonceIsFoundAtEveryOffset) {
+TEST_P(Puzzles, AShortNonceIsFoundAtEveryOffset) {
     Random random(6);
-    for (std::size_t offset = 0; offset < 130; ++offset) {
-        expect_whole_set({"sha256", random.bytes(offset), {}, "decimal", {}}, {99'811, 400});
+    for (const char* hash : puzzle_hashes) {
+        for (std::size_t offset = 0; offset < 140; ++offset) {
+            expect_whole_set({hash, random.bytes(offset), {}, "decimal", {}}, {99'811, 400});
+        }
     }
 }
 
 // Long runs of nonces get a kernel made for the word that they lie in.
-TEST_P(Sha256, ALongNonceIsFoundAtEveryOffset) {
+TEST_P(Puzzles, ALongNonceIsFoundAtEveryOffset) {
     Random random(7);
     const std::size_t step = compiles_slowly() ? 58 : 1;
     for (std::size_t offset = 0; offset < 64; offset += step) {
@@ -139,16 +143,17 @@ TEST_P(Sha256, ALongNonceIsFoundAtEveryOffset) {
     }
 }
 
-TEST_P(Sha256, RandomPuzzlesGiveWholeSets) {
+TEST_P(Puzzles, RandomPuzzlesGiveWholeSets) {
     const std::array forms{"decimal", "hex",  "le32",           "be32",
                            "le64",    "be64", "alphabet:01:64", "alphabet:xyz:7"};
     Random random(8);
-    int rounds = compiles_slowly() ? 1 : 16;
-    rounds = device().backend == Backend::cpu ? 200 : rounds;
+    int rounds = compiles_slowly() ? 3 : 32;
+    rounds = device().backend == Backend::cpu ? 400 : rounds;
     for (int round = 0; round < rounds; ++round) {
-        const Puzzle puzzle{round % 2 == 0 ? "sha256d" : "sha256",
-                            random.bytes(random.below(200)),
-                            random.bytes(random.below(200)),
+        const Puzzle puzzle{std::array{"sha256d", "sha1", "keccak256", "sha256"}.at(
+                                static_cast<std::size_t>(round) % 4),
+                            random.bytes(random.below(300)),
+                            random.bytes(random.below(300)),
                             forms.at(random.below(forms.size())),
                             {}};
         const Range domain = NonceFormat(puzzle.nonce).domain();
@@ -157,35 +162,57 @@ TEST_P(Sha256, RandomPuzzlesGiveWholeSets) {
     }
 }
 
-TEST_P(Sha256, TakesAMebibyteOnEachSide) {
+TEST_P(Puzzles, TakesAMebibyteOnEachSide) {
     Random random(9);
     const std::size_t most = Puzzle::max_affix_bytes;
-    expect_whole_set({"sha256", random.bytes(most), random.bytes(most), "decimal", {}}, {10, 9});
+    for (const char* hash : puzzle_hashes) {
+        expect_whole_set({hash, random.bytes(most), random.bytes(most), "decimal", {}}, {10, 9});
+    }
 }
 
-TEST_P(Sha256, APatternMatchesAnywhereInTheDigest) {
-    const Puzzle puzzle{"sha256", to_bytes("x"), {}, "decimal", Match{std::string(62, '?') + "a?"}};
-    const Range range{0, 2000};
-    EXPECT_EQ(indices_of(hits_of(engine().solve(puzzle, all_in(range)))),
-              passing(range, [&](u64 i) { return digest_of(puzzle, i)[31] >> 4U == 0xa; }));
+TEST_P(Puzzles, APatternMatchesAnywhereInTheDigest) {
+    const Range range{1000, 2000};
+    for (const std::string hash : puzzle_hashes) {
+        for (const std::size_t at : {0U, 5U, 12U, hash == "sha1" ? 19U : 31U}) {
+            const Puzzle puzzle{
+                hash, to_bytes("x"), {}, "decimal", Match{std::string(2 * at, '?') + "a?"}};
+            EXPECT_EQ(
+                indices_of(hits_of(engine().solve(puzzle, all_in(range)))),
+                passing(range, [&](u64 i) { return digest_of(puzzle, i).at(at) >> 4U == 0xa; }))
+                << hash << " " << at;
+        }
+    }
 }
 
-TEST_P(Sha256, BestIsTheLowestDigestInTheRange) {
-    const Puzzle puzzle{"sha256", to_bytes("x"), {}, "decimal", Best{}};
-    SearchOptions options = all_in({0, 30'000});
-    options.all = false;
-    const u64 best = std::ranges::min(passing({0, 30'000}, [](u64) { return true; }), {},
-                                      [&](u64 i) { return digest_of(puzzle, i); });
-    EXPECT_THAT(indices_of(hits_of(engine().solve(puzzle, options))), ElementsAre(best));
+TEST_P(Puzzles, AShortDigestMeetsItsTargetExactly) {
+    Puzzle puzzle{"sha1", to_bytes("x"), {}, "decimal", {}};
+    const Digest digest = digest_of(puzzle, 1234);
+    Bytes target(digest.begin(), digest.begin() + 20);
+    for (const std::size_t hits : {1U, 0U}) {
+        puzzle.rule = Target{target};
+        EXPECT_EQ(hits_of(engine().solve(puzzle, all_in({1234, 1}))).size(), hits);
+        ASSERT_GT(target.back()--, 0);
+    }
 }
 
-TEST_P(Sha256, EveryIndexCanBeAHit) {
+TEST_P(Puzzles, BestIsTheLowestDigestInTheRange) {
+    for (const char* hash : puzzle_hashes) {
+        const Puzzle puzzle{hash, to_bytes("x"), {}, "decimal", Best{}};
+        SearchOptions options = all_in({0, 30'000});
+        options.all = false;
+        const u64 best = std::ranges::min(passing({0, 30'000}, [](u64) { return true; }), {},
+                                          [&](u64 i) { return digest_of(puzzle, i); });
+        EXPECT_THAT(indices_of(hits_of(engine().solve(puzzle, options))), ElementsAre(best));
+    }
+}
+
+TEST_P(Puzzles, EveryIndexCanBeAHit) {
     const Result result =
         engine().solve({"sha256", to_bytes("x"), {}, "decimal", ZeroBits{0}}, all_in({0, 70'000}));
     EXPECT_EQ(indices_of(hits_of(result)), passing({0, 70'000}, [](u64) { return true; }));
 }
 
-TEST_P(Sha256, LaunchSettingsDoNotChangeTheHits) {
+TEST_P(Puzzles, LaunchSettingsDoNotChangeTheHits) {
     const Puzzle puzzle{"sha256", to_bytes("x"), {}, "decimal", ZeroBits{8}};
     const Range range{100'000, 60'001};
     const auto expected = passing(range, [&](u64 i) { return digest_of(puzzle, i)[0] == 0; });
@@ -198,7 +225,7 @@ TEST_P(Sha256, LaunchSettingsDoNotChangeTheHits) {
     }
 }
 
-TEST_P(Sha256, RecoversTheNoncesOfRealBitcoinHeaders) {
+TEST_P(Puzzles, RecoversTheNoncesOfRealBitcoinHeaders) {
     const auto blocks = vectors("sha256d");
     if (blocks.empty()) {
         GTEST_SKIP() << no_vectors;
@@ -214,7 +241,7 @@ TEST_P(Sha256, RecoversTheNoncesOfRealBitcoinHeaders) {
     }
 }
 
-SLUICE_ON_EVERY_BACKEND(Sha256);
+SLUICE_ON_EVERY_BACKEND(Puzzles);
 
 } // namespace
 } // namespace sluice::test

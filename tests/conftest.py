@@ -1,34 +1,15 @@
-"""Runs the program against pools on loopback. SLUICE names it, and SLUICE_DEVICE its device."""
+"""Fixtures: a miner, and a node and a faulty device for it."""
 
 import contextlib
 import json
-import os
 import signal
 import subprocess
 import threading
-import time
-from pathlib import Path
 
 import pytest
-
-SLUICE = os.environ.get("SLUICE", str(Path(__file__).parents[2] / "build" / "sluice"))
-DEVICE = os.environ.get("SLUICE_DEVICE", "cpu")
-os.environ["XDG_CACHE_HOME"] = str(Path(SLUICE).parent / "test-cache")
-# PoCL would compile each kernel a second time, for its block size.
-os.environ["POCL_WORK_GROUP_SPECIALIZATION"] = "0"
-
-
-def until(condition):
-    """Returns the condition's first true value."""
-    deadline = time.monotonic() + 60
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.01)
-    return value
-
-
-def run(*arguments):
-    return subprocess.run([SLUICE, *arguments], capture_output=True, text=True, timeout=90)
+from faults import wrap_opencl
+from harness import DEVICE, SLUICE, until
+from litecoin import start_regtest
 
 
 class Miner:
@@ -72,3 +53,13 @@ def mine(cleanup):
         return miner
 
     return start
+
+
+@pytest.fixture
+def litecoin(cleanup, tmp_path):
+    return start_regtest(cleanup, tmp_path)
+
+
+@pytest.fixture
+def breakable_opencl(tmp_path, monkeypatch):
+    return wrap_opencl(tmp_path, monkeypatch)

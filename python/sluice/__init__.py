@@ -1,0 +1,38 @@
+"""Searches huge ranges of nonces or keys, on CUDA, OpenCL and CPU vectors.
+
+>>> import sluice
+>>> sluice.solve(prefix=b"hello ", zero_bits=8).hits[0].hash[0]
+0
+"""
+
+from sluice import _native, _nvrtc
+from sluice._errors import DeviceError, Error, InputError
+from sluice._measure import bench, devices
+from sluice._options import DeviceOptions, SearchOptions
+from sluice._results import BenchResult, Device, DeviceReport, Hit, Progress, Result, Spread
+from sluice._searches import genesis, keysearch, run, scan, solve
+
+__all__ = [
+    "BenchResult",
+    "Device",
+    "DeviceError",
+    "DeviceOptions",
+    "DeviceReport",
+    "Error",
+    "Hit",
+    "InputError",
+    "Progress",
+    "Result",
+    "SearchOptions",
+    "Spread",
+    "bench",
+    "devices",
+    "genesis",
+    "keysearch",
+    "run",
+    "scan",
+    "solve",
+]
+__version__ = _native.version
+
+_nvrtc.offer_wheels()

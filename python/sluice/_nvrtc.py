@@ -1,0 +1,14 @@
+"""Finding the NVRTC that the extra [cuda] installs."""
+
+import os
+import sys
+from pathlib import Path
+
+_IN_WHEELS = ("nvidia/cu13/lib/libnvrtc.so.13", "nvidia/cuda_nvrtc/lib/libnvrtc.so.12")
+
+
+def offer_wheels() -> None:
+    """Puts their libraries before the usual places, unless the user has chosen one."""
+    paths = [Path(folder, name).absolute() for name in _IN_WHEELS for folder in sys.path]
+    if found := [str(path) for path in paths if os.path.exists(path)]:
+        os.environ.setdefault("SLUICE_NVRTC", ":".join([*found, ""]))

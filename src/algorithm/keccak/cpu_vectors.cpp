@@ -1,0 +1,21 @@
+// The dialect's search, built once for each vector instruction set.
+#include "algorithm/keccak/cpu_kernels.hpp"
+#include "kernel/prelude_cpu.hpp"
+
+namespace sluice::keccak {
+namespace {
+
+#include "algorithm/keccak/search.h"
+
+void search(const void* constants, Launch launch, u32* hits, void* const* buffers) {
+    keccak_search(static_cast<const PuzzleConstants*>(constants), true, launch, hits,
+                  static_cast<const u32*>(buffers[0]), static_cast<const u32*>(buffers[1]));
+}
+
+} // namespace
+
+template <> CpuKernel vector_kernel<InstructionSet::SLUICE_INSTRUCTION_SET>() {
+    return {search, LANES};
+}
+
+} // namespace sluice::keccak

@@ -1,0 +1,71 @@
+#include "algorithm/sha1/algorithm.hpp"
+
+#include "algorithm/puzzle/job.hpp"
+#include "algorithm/puzzle/linear.hpp"
+#include "algorithm/sha1/cpu_kernels.hpp"
+#include "kernel/host_words.hpp"
+#include "reference/sha1.hpp"
+
+namespace sluice::sha1 {
+namespace {
+
+#include "algorithm/sha1/rounds.h"
+
+constexpr std::string_view gpu_entry = "algorithm/sha1/gpu.h";
+constexpr std::array<u32, 5> initial{0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476, 0xc3d2e1f0};
+
+void absorb(u32* state, const u32* block) {
+    auto words = to_words<5>(state);
+    sha1_compress(words.data(), to_words<16>(block).data(), plain_adder());
+    from_words(words, state);
+}
+
+void schedule(const u32* block, u32* prepared) {
+    std::array<word, SHA1_ROUNDS> w{};
+    std::ranges::copy(to_words<16>(block), w.begin());
+    sha1_schedule(w.data());
+    from_words(w, prepared);
+}
+
+TuningSpace tuning_space(const DeviceInfo& device) {
+    return {{}, adder_variants(device), source_fingerprint(gpu_entry), {128, 256, 64}};
+}
+
+/// A round has two rotations, its function, the schedule's XOR, and three more additions.
+Demand demand(const puzzle::Layout& layout, const Tuning& /*tuning*/) {
+    const double rounds = int{SHA1_ROUNDS} * varying_blocks(layout);
+    return {.logic = (3 * rounds) + int{SHA1_ROUNDS}, .arithmetic = 3 * rounds};
+}
+
+Kernel kernel(const puzzle::Layout& layout, const DeviceInfo& device, const Tuning& tuning) {
+    return linear_kernel(
+        gpu_entry, []<InstructionSet Set>() { return vector_kernel<Set>(); }, layout, device,
+        tuning);
+}
+
+constexpr puzzle::Family family{.name = "sha1",
+                                .construction = {.name = "sha1",
+                                                 .initial = initial,
+                                                 .absorb = absorb,
+                                                 .prepare = schedule,
+                                                 .prepared_words = SHA1_ROUNDS,
+                                                 .is_linear = true},
+                                .digest_bytes = 20,
+                                .block_cost = 0.4,
+                                .hasher = puzzle::hasher_after<reference::Sha1>,
+                                .tuning_space = tuning_space,
+                                .demand = demand,
+                                .kernel = kernel};
+
+/// The two examples of FIPS 180-4.
+std::vector<KnownAnswer> known_answers() {
+    return {known_answer(family, "abc", "a9993e364706816aba3e25717850c26c9cd0d89d"),
+            known_answer(family, "abcdbcdecdefdefgefghfghighijhijkijkljklmklmnlmnomnopnopq",
+                         "84983e441c3bd26ebaae4aa1f95129e5e54670f1")};
+}
+
+} // namespace
+
+Algorithm sha1() { return puzzle::algorithm_for<family>(known_answers); }
+
+} // namespace sluice::sha1

@@ -1,0 +1,21 @@
+// The dialect's search, built once for each vector instruction set.
+#include "algorithm/sha1/cpu_kernels.hpp"
+#include "kernel/prelude_cpu.hpp"
+
+namespace sluice::sha1 {
+namespace {
+
+#include "algorithm/sha1/search.h"
+
+void search(const void* constants, Launch launch, u32* hits, void* const* buffers) {
+    sha1_search(static_cast<const PuzzleConstants*>(constants), true, plain_adder(), launch, hits,
+                static_cast<const Quad*>(buffers[0]), static_cast<const Quad*>(buffers[1]));
+}
+
+} // namespace
+
+template <> CpuKernel vector_kernel<InstructionSet::SLUICE_INSTRUCTION_SET>() {
+    return {search, LANES};
+}
+
+} // namespace sluice::sha1

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "algorithm/puzzle/job.hpp"
+
+namespace sluice::sha256 {
+
+extern const puzzle::Family once;
+extern const puzzle::Family twice;
+
+/// The search of an 80-byte header's nonces.
+DigestJobPtr make_header_job(const Bytes& header, const Rule& rule);
+
+/// Compresses sixteen words into a state of eight.
+void absorb(u32* state, const u32* block);
+
+} // namespace sluice::sha256

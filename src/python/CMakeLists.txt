@@ -1,0 +1,24 @@
+# sluice._native. In the build tree the package lies in python/, ready for PYTHONPATH.
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
+                OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind CONFIG REQUIRED)
+
+file(GLOB module_sources CONFIGURE_DEPENDS *.cpp)
+nanobind_add_module(_native NB_SUPPRESS_WARNINGS ${module_sources})
+target_link_libraries(_native PRIVATE sluice sluice_internal)
+# Python has an OpenSSL of its own, which must not meet ours.
+target_link_options(_native PRIVATE LINKER:--exclude-libs,ALL)
+sluice_unite_folders(_native ${module_sources})
+
+set(package ${PROJECT_BINARY_DIR}/python/sluice)
+set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
+file(GLOB package_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/python/sluice/*.py)
+file(MAKE_DIRECTORY ${package})
+foreach(path IN LISTS package_files)
+  cmake_path(GET path FILENAME name)
+  file(CREATE_LINK ${path} ${package}/${name} SYMBOLIC)
+endforeach()
+
+install(TARGETS _native DESTINATION sluice COMPONENT python EXCLUDE_FROM_ALL)
+install(TARGETS sluice_program DESTINATION sluice/bin COMPONENT python EXCLUDE_FROM_ALL)

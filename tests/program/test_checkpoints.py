@@ -1,0 +1,174 @@
+"""Searches that are killed, resumed and shared out."""
+
+import json
+import os
+import random
+import resource
+import shutil
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+from harness import DEVICE, ROOT, SLUICE, SOAK, indices_in, result_of, run, shell, until
+
+PUZZLE = ("solve", "--prefix", "x", "--zero-bits", 12, "--all", "-d", DEVICE)
+ENDLESS = ("solve", "--zero-bits", 90, "-d", DEVICE)
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "search.json"
+
+
+@pytest.fixture
+def start(cleanup, path):
+    def started(*arguments):
+        command = [SLUICE, *map(str, arguments), "--checkpoint", path]
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        cleanup.callback(cleanup.enter_context(process).kill)
+        return process
+
+    return started
+
+
+def saved(path):
+    """How many indices the file says are finished."""
+    parts = json.loads(path.read_text())["finished"] if path.exists() else []
+    return sum(int(part["count"]) for part in parts)
+
+
+def test_a_killed_search_resumes_to_the_result_of_an_unbroken_one(start, path):
+    chance = random.Random(1)
+    for _ in range(200 if SOAK else 6):
+        process = start(
+            *PUZZLE, "--threads", chance.randint(1, 3), "--time-limit", chance.uniform(0.02, 0.2)
+        )
+        # Kills fall around the saves at the start and the end, and in the resuming.
+        time.sleep(chance.uniform(0, 0.2))
+        process.kill()
+        process.wait()
+    before = saved(path)
+    process = start(*PUZZLE)
+    until(lambda: saved(path) > before)
+    process.kill()
+    process.wait()
+
+    resumed = result_of(*PUZZLE, "--checkpoint", path, "--time-limit", 0.5)
+    assert int(resumed["searched"]) > before
+    assert resumed["hits"] == result_of(*PUZZLE, "--count", resumed["resume_from"])["hits"]
+
+
+@pytest.mark.parametrize("rule", [("--zero-bits", 22), ("--best",)])
+def test_a_resumed_search_gives_the_same_single_hit(path, rule):
+    search = ("solve", "--prefix", "x", *rule, "--count", 2**24, "-d", "cpu")
+    whole = result_of(*search)
+    result_of(*search, "--checkpoint", path, "--variant", "portable", "--time-limit", 0.03)
+    for _ in range(2):
+        assert result_of(*search, "--checkpoint", path)["hits"] == whole["hits"] != []
+
+
+def test_a_signal_saves_and_a_second_process_is_refused(start, path):
+    process = start(*ENDLESS)
+    until(path.exists)
+    second = run(*ENDLESS, "--checkpoint", path)
+    assert (second.returncode, "in use by another search" in second.stderr) == (2, True)
+    before = until(lambda: saved(path))
+    time.sleep(0.2)
+    process.send_signal(signal.SIGTERM)
+    assert process.wait(30) == 130
+    assert saved(path) > before
+    assert os.listdir(path.parent) == [path.name]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [("--suffix", "y"), ("--hash", "sha1"), ("--nonce", "hex"), ("--start", 1), ("--shard", "0/2")],
+)
+def test_another_searchs_file_is_refused_and_untouched(path, change):
+    search = (*PUZZLE, "--count", 9999, "--checkpoint", path)
+    result_of(*search)
+    before = path.read_bytes()
+    outcome = run(*search, *change)
+    assert (outcome.returncode, outcome.stdout) == (2, "")
+    assert "is of another search" in outcome.stderr
+    assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda text: "", "is empty"),
+        (lambda text: text[: len(text) // 2], "is damaged"),
+        (lambda text: text.replace('"9999"', '"9998"', 1), "checksum is wrong"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "needs a newer sluice"),
+        (lambda text: "[" * 100_000, "is not a checkpoint"),
+    ],
+)
+def test_a_damaged_file_is_refused_and_untouched(path, damage, cause):
+    search = (*PUZZLE, "--count", 9999, "--checkpoint", path)
+    result_of(*search)
+    damaged = damage(path.read_text())
+    path.write_text(damaged)
+    outcome = run(*search)
+    assert (outcome.returncode, cause in outcome.stderr) == (2, True), outcome.stderr
+    assert path.read_text() == damaged
+
+
+def test_a_file_that_cannot_be_written_is_an_error_and_the_last_stays(path):
+    def no_room():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+    search = (*ENDLESS, "--checkpoint", path)
+    result_of(*search, "--time-limit", 0.1)
+    before = path.read_bytes()
+    outcome = run(*search, preexec_fn=no_room)
+    assert (outcome.returncode, "cannot write the checkpoint" in outcome.stderr) == (3, True)
+    assert path.read_bytes() == before
+
+
+def test_a_version_1_file_resumes(path):
+    shutil.copy(Path(__file__).with_name("checkpoint_v1.json"), path)
+    search = ("solve", "--prefix", "v1", "--zero-bits", 18, "--all", "--count", 2**22)
+    outcome = run(*search, "--checkpoint", path)
+    assert "before this run" in outcome.stderr
+    assert outcome.stdout == run(*search).stdout != ""
+
+
+def test_many_hits_take_bounded_memory_and_a_small_file(start, path):
+    def peak_kib(hits):
+        path.unlink(missing_ok=True)
+        process = start(
+            "solve", "--zero-bits", 0, "--all", "--count", hits, "-d", "cpu", "--threads", 2
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        assert status == 0
+        return usage.ru_maxrss
+
+    assert peak_kib(3_000_000) < peak_kib(1_000_000) + 50_000
+    assert path.stat().st_size < 100_000
+    with open(f"{path}.hits", "r+b") as hits:
+        hits.write(b"7")
+    outcome = run("solve", "--zero-bits", 0, "--all", "--count", 1_000_000, "--checkpoint", path)
+    assert (outcome.returncode, "missing or damaged" in outcome.stderr) == (2, True)
+
+
+def test_the_last_shards_of_all_indices_end_at_the_last():
+    parts = 2**64 - 1
+    found = [
+        indices_in(result_of("solve", "--zero-bits", 0, "--all", "--shard", f"{part}/{parts}"))
+        for part in (0, 1, parts - 1)
+    ]
+    assert found[0] + found[1] == list(range(len(found[0] + found[1])))
+    assert (found[2][-1], sum(map(len, found))) == (2**64 - 1, 4)
+
+
+def test_the_slurm_example_finds_the_key_in_one_shard(tmp_path):
+    script = f"sh {ROOT}/examples/slurm_array.sh || [ $? = 1 ]"
+    for task in range(16):
+        shell(script, tmp_path, SLURM_ARRAY_TASK_ID=task, KEY="01020?????")
+    results = [json.loads(file.read_text()) for file in tmp_path.glob("result-*.json")]
+    assert [hit["key"] for result in results for hit in result["hits"]] == ["0102030405"]
+    assert len(results) == 16

@@ -1,0 +1,71 @@
+"""Every script of docs/recipes.md, judged by code that is not ours."""
+
+import hashlib
+import json
+import re
+import shutil
+import subprocess
+
+import pytest
+from Crypto.Hash import keccak
+from harness import ROOT, shell
+
+PAGE = (ROOT / "docs" / "recipes.md").read_text()
+SCRIPTS = dict(re.findall(r"^## (.*?)\n.*?```sh\n(.*?)```", PAGE, re.DOTALL | re.MULTILINE))
+
+
+@pytest.fixture
+def follow(tmp_path):
+    return lambda title, **variables: shell(SCRIPTS[title], tmp_path, **variables)
+
+
+def keccak256(data):
+    return keccak.new(data=data, digest_bits=256).digest()
+
+
+def test_every_script_has_a_test():
+    source = (ROOT / "tests" / "program" / "test_recipes.py").read_text()
+    assert sorted(re.findall(r'follow\("(A .*?)"', source)) == sorted(SCRIPTS)
+    assert PAGE.count("```sh") == len(SCRIPTS)
+
+
+@pytest.mark.skipif(not shutil.which("hashcash"), reason="hashcash is not installed")
+def test_hashcash_accepts_the_stamp(follow):
+    stamp = follow("A Hashcash stamp").strip()
+    check = ["hashcash", "-cy", "-b", "22", "-r", "you@example.org"]
+    assert subprocess.run([*check, stamp]).returncode == 0
+    assert subprocess.run([*check, stamp + "0"]).returncode == 1
+
+
+def test_the_nostr_event_has_its_id_and_its_work(follow):
+    event = json.loads(follow("A Nostr event with proof of work"))
+    fields = [0, *(event[name] for name in ("pubkey", "created_at", "kind", "tags", "content"))]
+    serialised = json.dumps(fields, separators=(",", ":"), ensure_ascii=False)
+    assert hashlib.sha256(serialised.encode()).hexdigest() == event["id"] < "00001"
+
+
+def test_the_salt_gives_the_address(follow):
+    found = json.loads(follow("A CREATE2 salt"))
+    start = bytes.fromhex("ff4e59b44847b379578588920ca78fbf26c0b4956c" + found["salt"][2:])
+    assert "0x" + keccak256(start + keccak256(b"\0"))[12:].hex() == found["address"]
+    assert (found["address"][:6], len(start)) == ("0xc0de", 53)
+
+
+def test_the_contest_entry_is_the_lowest(follow):
+    entries = (b"yourname/%x" % nonce for nonce in range(2**20))
+    best = min(entries, key=lambda entry: hashlib.sha256(entry).digest())
+    expected = [best.decode(), hashlib.sha256(best).hexdigest()]
+    assert follow("A lowest-hash contest").split() == expected
+
+
+def test_the_regtest_node_gets_blocks(follow, litecoin):
+    call, (_, _, _, url, _, cookie) = litecoin
+    follow("A regtest chain", NODE=url, COOKIE=cookie, ADDRESS=call("getnewaddress"))
+    assert call("getblockcount") > 0
+
+
+def test_the_chain_is_linked_and_has_its_work(follow):
+    headers = [bytes.fromhex(line) for line in follow("A chain of your own").split()]
+    hashes = [hashlib.sha256(hashlib.sha256(header).digest()).digest() for header in headers]
+    assert [header[4:36] for header in headers] == [bytes(32), hashes[0]]
+    assert all(int.from_bytes(value, "little") <= 0xFFFF << 224 for value in hashes)

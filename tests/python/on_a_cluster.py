@@ -1,0 +1,93 @@
+"""`sluice.cluster` on two real Ray nodes. test_cluster.py gives it a network of its own."""
+
+import os
+import signal
+import socket
+
+import pytest
+import ray
+from harness import indices_in, result_of, until
+from ray.cluster_utils import Cluster
+
+import sluice
+import sluice.cluster
+
+NODE = {"num_cpus": 1, "node_ip_address": "127.0.0.1", "object_store_memory": 80 * 2**20}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def cluster():
+    assert [name for _, name in socket.if_nameindex()] == ["lo"]
+    with pytest.raises(sluice.DeviceError, match="ray.init"):
+        sluice.cluster.solve(zero_bits=1)
+    nodes = Cluster()
+    nodes.add_node(**NODE, include_dashboard=False)
+    nodes.add_node(**NODE)
+    ray.init(address=nodes.address, _node_ip_address="127.0.0.1")
+    yield nodes
+    ray.shutdown()
+    nodes.shutdown()
+
+
+@ray.remote(num_cpus=1)
+def worker_id():
+    return os.getpid()
+
+
+@pytest.mark.parametrize("rule", [{"zero_bits": 22}, {"best": True, "count": 2**22}])
+def test_the_hit_is_one_machines_and_the_rest_is_cancelled(rule):
+    assert (
+        sluice.cluster.solve(prefix=b"x", **rule).hits
+        == sluice.solve(prefix=b"x", **rule).hits
+        != []
+    )
+    until(lambda: ray.available_resources().get("CPU") == 2)
+
+
+def test_every_kind_of_search_runs():
+    assert sluice.cluster.run("bool test(u64 i) { return i == 99999; }").hits[0].index == 99999
+    text = {"plaintext": bytes(8), "ciphertext": bytes.fromhex("b2396305f03dc027")}
+    assert sluice.cluster.keysearch(cipher="rc4", key="010203????", **text).hits[0].index == 0x0405
+    block = sluice.cluster.genesis(message="x", time=1, bits=0x1F00FFFF).hits[0]
+    assert sluice.cluster.scan(header=block.header).hits[0].hash == block.hash
+
+
+def test_mistakes_are_named():
+    with pytest.raises(sluice.DeviceError, match="has no GPU"):
+        sluice.cluster.solve(zero_bits=1, device="cuda")
+    with pytest.raises(sluice.InputError, match="turbo"):
+        sluice.cluster.solve(zero_bits=1, variant="turbo")
+
+
+def test_a_checkpoint_passes_between_a_cluster_and_the_command(tmp_path):
+    path, hits = tmp_path / "search.json", []
+    command = ("solve", "--zero-bits", 16, "--all", "--count", 2**27)
+    result_of(*command, "--checkpoint", path, "--time-limit", 0.05)
+    before = len(result_of(*command, "--checkpoint", path, "--time-limit", 0.001)["hits"])
+    stopped = sluice.cluster.solve(
+        zero_bits=16,
+        all=True,
+        count=2**27,
+        checkpoint=path,
+        on_hit=hits.append,
+        should_stop=lambda: len(hits) > before + 10,
+    )
+    assert stopped.status == "stopped"
+    assert indices_in(result_of(*command, "--checkpoint", path)) == indices_in(result_of(*command))
+
+
+def test_no_range_is_lost_with_a_worker_and_then_a_node(cluster):
+    search = {"prefix": b"y", "zero_bits": 14, "all": True, "count": 2**28}
+    victim = ray.get(worker_id.remote())
+    faults = {
+        2**24: lambda: os.kill(victim, signal.SIGKILL),
+        2**26: lambda: cluster.remove_node(next(iter(cluster.worker_nodes)), allow_graceful=False),
+    }
+
+    def strike(progress):
+        if faults and progress.searched > min(faults):
+            faults.pop(min(faults))()
+
+    result = sluice.cluster.solve(**search, on_progress=strike)
+    assert (faults, result.searched) == ({}, 2**28)
+    assert result.hits == sluice.solve(**search).hits

@@ -1,0 +1,43 @@
+"""OpenCL, wrapped so that a test can break it."""
+
+import json
+import re
+import subprocess
+
+import pytest
+from harness import ROOT, run
+
+API = ROOT / "src" / "backend" / "opencl" / "api.hpp"
+
+# No function has more than twelve arguments, and each is an integer or a pointer.
+WRAPPER = r"""
+#include <dlfcn.h>
+#include <string.h>
+#include <unistd.h>
+#define FORWARD(name)                                                                          \
+    long name(long a, long b, long c, long d, long e, long f, long g, long h, long i, long j,  \
+              long k, long l) {                                                                \
+        const int launches = strcmp(#name, "clEnqueueNDRangeKernel") == 0;                     \
+        while (launches && access(FOLDER "/hang", F_OK) == 0) pause();                         \
+        if (launches && access(FOLDER "/error", F_OK) == 0) return -5;                         \
+        return ((long (*)())dlsym(dlopen(REAL, RTLD_NOW), #name))(a, b, c, d, e, f, g, h, i,   \
+                                                                  j, k, l);                    \
+    }
+"""
+
+
+def wrap_opencl(tmp_path, monkeypatch):
+    """Returns the folder in which a file named "error" or "hang" breaks it."""
+    devices = json.loads(run("devices", "--json").stdout)["devices"]
+    if not any(device["backend"] == "opencl" for device in devices):
+        pytest.skip("there is no OpenCL device")
+    real = subprocess.check_output(["cc", "-print-file-name=libOpenCL.so.1"], text=True).strip()
+    forwards = "".join(f"FORWARD({name})\n" for name in re.findall(r", (cl\w+)\)", API.read_text()))
+    subprocess.run(
+        ["cc", "-shared", "-fPIC", f'-DREAL="{real}"', f'-DFOLDER="{tmp_path}"', "-xc", "-"]
+        + ["-o", tmp_path / "libOpenCL.so.1"],
+        input=(WRAPPER + forwards).encode(),
+        check=True,
+    )
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(tmp_path), prepend=":")
+    return tmp_path
