@@ -63,7 +63,7 @@ std::vector<std::string> kernel_names() {
 }
 
 INSTANTIATE_TEST_SUITE_P(Of, Kernels, testing::ValuesIn(kernel_names()),
-                         [](const auto& instance) { return instance.param; });
+                         [](const auto& instance) { return instance.param.substr(0, instance.param.find('-')); });
 
 /// Expects a search to find hits on Oclgrind's simulator, which has nothing to report.
 void expect_clean_on_oclgrind(const std::string& search) {

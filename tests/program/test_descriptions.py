@@ -29,7 +29,8 @@ def test_zsh_is_given_each_flag_as_one_word(tmp_path):
 
 @needs("fish")
 def test_fish_completes_flags(tmp_path):
-    script = """sluice describe fish | fish -N -c 'source /dev/stdin; complete -C "sluice solve --zero"'"""
+    asking = 'source /dev/stdin; complete -C "sluice solve --zero"'
+    script = f"sluice describe fish | fish -N -c '{asking}'"
     assert shell(script, tmp_path).startswith("--zero-bits\t")
 
 
