@@ -31,17 +31,22 @@ static void change(u32 block[8], u64 key, int round, int i) {
     block[i] ^= sbox[block[(i + 7) % 8] ^ subkey] ^ (block[(i + 3) % 8] >> 1);
 }
 
+// Unrolling lets a GPU share the first look-ups between neighbouring keys.
 bool test(u64 index, const u8* data, u32 size) {
     u32 block[8]; // Bytes, but a GPU would mask a u8 before each shift.
+#pragma unroll
     for (int i = 0; i < 8; i++) {
         block[i] = data[i];
     }
+#pragma unroll
     for (int round = 0; round < ROUNDS - 1; round++) {
+#pragma unroll
         for (int i = 0; i < 8; i++) {
             change(block, index, round, i);
         }
     }
     // The last round gives up at its first wrong byte.
+#pragma unroll
     for (int i = 0; i < 8; i++) {
         change(block, index, ROUNDS - 1, i);
         if (block[i] != data[8 + i]) {

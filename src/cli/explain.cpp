@@ -128,8 +128,8 @@ Exit run_explain(Engine& engine, const Arguments& arguments) {
     if (arguments.has("arch")) {
         return explain_launch(arguments);
     }
-    if (!arguments.has("algorithm")) {
-        throw InputError("arch", "is required, or else -a for a real kernel on a real device");
+    if (!arguments.has("algorithm") && !arguments.has("file")) {
+        throw InputError("arch", "is required, or else -a or --file for a real kernel on a real device");
     }
     arguments.refuse({"registers", "shared", "sms"}, "-a, which takes it from the real kernel");
     MeasureOptions options;

@@ -22,6 +22,19 @@ INLINE word sha256_sum1(word x) { return rotr(x, 6) ^ rotr(x, 11) ^ rotr(x, 25);
 INLINE word sha256_sigma0(word x) { return rotr(x, 7) ^ rotr(x, 18) ^ (x >> 3); }
 INLINE word sha256_sigma1(word x) { return rotr(x, 17) ^ rotr(x, 19) ^ (x >> 10); }
 
+// Adds the XOR of three rotations of x, the least first. NVIDIA's ALU adds for free as it rotates,
+// if one rotation is left until last. Rotating on the multiply pipe loses, as wide products stall
+// both pipes.
+INLINE void sha256_add_rotations(Sum* sum, word x, int first, int second, int third, bool varies,
+                                 Adder adder) {
+    if (varies && adder.multiply) {
+        sum->varying += rotr(x ^ rotr(x, second - first) ^ rotr(x, third - first), first);
+        sum->has_varying = true;
+    } else {
+        sum_add(sum, rotr(x, first) ^ rotr(x, second) ^ rotr(x, third), varies, adder);
+    }
+}
+
 // Words that a saving adder needs for one compression: four sums in each round.
 enum { SHA256_SAVED_WORDS = 256 };
 
@@ -32,14 +45,14 @@ INLINE void sha256_round(word* s, int t, word k, word w, bool w_varies, int age,
     sum_add(&first, w, w_varies, adder);
     sum_add(&first, s[7], age >= 4, adder);
     sum_add(&first, sha256_choose(s[4], s[5], s[6]), age >= 1, adder);
-    sum_add(&first, sha256_sum1(s[4]), age >= 1, adder);
+    sha256_add_rotations(&first, s[4], 6, 11, 25, age >= 1, adder);
 
     // Once the state varies, adding the terms up here saves doing it for both a and e.
     Sum e = age >= 1 ? sum_of_varying(sum_total(first, adder, 64 + t)) : first;
     Sum a = e;
     sum_add(&e, s[3], age >= 4, adder);
     sum_add(&a, majority(s[0], s[1], s[2]), age >= 1, adder);
-    sum_add(&a, sha256_sum0(s[0]), age >= 1, adder);
+    sha256_add_rotations(&a, s[0], 2, 13, 22, age >= 1, adder);
 
     s[7] = s[6];
     s[6] = s[5];
@@ -83,7 +96,9 @@ INLINE void sha256_compress(word* state, word* w, int first_varying, int last_va
         sha256_round(s, t, splat(sha256_k[t]), w[t & 15], has_bit(varying, t & 15),
                      t - first_varying, adder);
     }
-    UNROLL for (int i = 0; i < 8; i++) { state[i] = add(s[i], state[i], adder); }
+    // Only an item's own state is sure not to be a literal.
+    const Adder last = adder.fixed_work == FIXED_REUSE ? adder : plain_adder();
+    UNROLL for (int i = 0; i < 8; i++) { state[i] = add(s[i], state[i], last); }
 }
 
 // The same for any block and state, in a quarter of the code. For use outside hot loops.

@@ -76,7 +76,7 @@ INLINE word sum_total(Sum sum, Adder adder, int slot) {
     if (!sum.has_varying) {
         return sum.fixed;
     }
-    // Sending additions of a literal to the multiply pipe too costs 30% on an H100.
+    // Not on the multiply pipe: see add_on_multiplier.
     return sum.has_fixed || sum.has_literal ? sum.varying + sum.fixed : sum.varying;
 }
 

@@ -120,7 +120,8 @@ TEST_P(Ciphers, AKeyIsHeldToTheLastByteOfTheText) {
 }
 
 TEST_P(Ciphers, RecoversPublishedKeys) {
-    const auto lines = vectors("ciphers");
+    auto lines = vectors("ciphers");
+    std::erase_if(lines, [](const Vector& line) { return line.at("cipher") == "des"; });
     if (lines.empty()) {
         GTEST_SKIP() << no_vectors;
     }

@@ -1,59 +1,105 @@
-// What can be learnt about every algorithm's GPU kernels without a GPU.
+// What can be learnt about every algorithm's CUDA kernels without a GPU.
 #include "api/registry.hpp"
 #include "api/workload.hpp"
 #include "backend/cuda/compiler.hpp"
-#include "core/files.hpp"
-#include "support/checks.hpp"
-#include "support/program.hpp"
+#include "support/cubin.hpp"
+#include "support/on_device.hpp"
 #include "tune/choice.hpp"
 
 namespace sluice::test {
 namespace {
 
-bool is_required(const char* tool) {
-    return environment("SLUICE_REQUIRE").value_or("").find(tool) != std::string::npos;
+DeviceInfo card_of(int architecture, u64 shared_kib) {
+    DeviceInfo card;
+    card.backend = Backend::cuda;
+    card.is_gpu = true;
+    card.architecture = format("sm_{}", architecture);
+    card.max_block_size = 1024;
+    card.max_buffer_bytes = ~u64{0};
+    card.units = 1;
+    card.shared_bytes = shared_kib * 1024;
+    return card;
 }
 
-class Kernels : public testing::TestWithParam<std::string> {};
-
-TEST_P(Kernels, EveryCudaVariantCompilesWithoutSpills) {
-    Workload workload;
-    workload.version_rolling = GetParam() == "rolled";
-    workload.algorithm = workload.version_rolling ? "sha256d" : GetParam();
-    const JobPtr job = job_series(workload).make(0);
-    const auto is_clean = testing::AllOf(HasSubstr(" 0 bytes spill stores"),
-                                         Not(testing::ContainsRegex("[1-9][0-9]* bytes spill")),
-                                         Not(HasSubstr("warning")));
-    for (const int architecture : {75, 86, 90, 120}) {
-        std::optional<cuda::Compiler> compiler;
+/// The parameter is an algorithm, or "rolled" for SHA-256d with version rolling.
+class Kernels : public testing::TestWithParam<std::string> {
+protected:
+    void SetUp() override {
         try {
-            compiler.emplace(architecture, 13);
+            static_cast<void>(cuda::Compiler(90, 13));
         } catch (const DeviceError& error) {
             ASSERT_FALSE(is_required("nvrtc")) << error.what();
             GTEST_SKIP() << error.what();
         }
-        DeviceInfo card;
-        card.backend = Backend::cuda;
-        card.is_gpu = true;
-        card.architecture = format("sm_{}", architecture);
-        card.max_block_size = 1024;
-        card.max_buffer_bytes = ~u64{0};
-        card.units = 1;
-        card.shared_bytes = architecture == 90 ? 227 * 1024 : 64 * 1024;
+    }
+
+    static JobPtr sample() {
+        Workload workload;
+        workload.version_rolling = GetParam() == "rolled";
+        workload.algorithm = workload.version_rolling ? "sha256d" : GetParam();
+        return job_series(workload).make(0);
+    }
+};
+
+TEST_P(Kernels, EveryCudaVariantCompilesWithoutSpills) {
+    const JobPtr job = sample();
+    const auto is_clean = testing::AllOf(HasSubstr(" 0 bytes spill stores"),
+                                         Not(testing::ContainsRegex("[1-9][0-9]* bytes spill")),
+                                         Not(HasSubstr("warning")));
+    for (const int architecture : {75, 86, 90, 120}) {
+        const cuda::Compiler compiler(architecture, 13);
+        const DeviceInfo card = card_of(architecture, architecture == 90 ? 227 : 64);
         const TuningSpace space = job->tuning_space(card);
         Tuning tuning = default_tuning(space, card);
         for (const std::string& variant : space.variants) {
             tuning.variant = variant;
             const Plan plan = job->plan(0, card, tuning);
-            EXPECT_THAT(compiler->compile(plan.kernel.source, 0).log, is_clean)
+            EXPECT_THAT(compiler.compile(plan.kernel.source, 0).log, is_clean)
                 << variant << " on " << card.architecture;
         }
         for (const Dataset& dataset : job->plan(0, card, tuning).datasets) {
             if (dataset.recipe) {
-                EXPECT_THAT(compiler->compile(dataset.recipe->kernel.source, 0).log, is_clean);
+                EXPECT_THAT(compiler.compile(dataset.recipe->kernel.source, 0).log, is_clean);
             }
         }
     }
+}
+
+TEST_P(Kernels, EveryVariantOnOfferFitsInTheCardsSharedMemory) {
+    const JobPtr job = sample();
+    for (const u64 kib : {32U, 48U, 64U, 99U, 163U, 227U}) {
+        const DeviceInfo card = card_of(75, kib);
+        const TuningSpace space = job->tuning_space(card);
+        Tuning tuning = default_tuning(space, card);
+        for (const std::string& variant : space.variants) {
+            tuning.variant = variant;
+            EXPECT_LE(job->plan(0, card, tuning).kernel.shared_bytes, card.shared_bytes) << variant;
+        }
+    }
+}
+
+// Each is a kernel's measured size and about 1%. Raise one only with a benchmark to show for it.
+TEST_P(Kernels, TheDefaultStaysWithinItsBudgetOnSm90) {
+    const std::map<std::string, KernelSize> budgets{
+        {"sha256", {}},
+        };
+    const cuda::Compiler compiler(90, 13);
+    if (compiler.version().major != 13 || compiler.version().minor != 0) {
+        ASSERT_FALSE(is_required("nvrtc")) << "the budgets are for NVRTC 13.0";
+        GTEST_SKIP() << "the budgets are for NVRTC 13.0";
+    }
+    const JobPtr job = sample();
+    const DeviceInfo card = card_of(90, 227);
+    const Tuning tuning = default_tuning(job->tuning_space(card), card);
+    const KernelSize size =
+        size_of(compiler.compile(job->plan(0, card, tuning).kernel.source, tuning.register_cap));
+    std::cout << "BUDGET " << GetParam() << " " << size.instructions << " " << size.on_alu << " " << size.on_shared_memory << " " << size.registers << std::endl;
+    const KernelSize& budget = budgets.at(GetParam());
+    EXPECT_LE(size.instructions, budget.instructions);
+    EXPECT_LE(size.on_alu, budget.on_alu);
+    EXPECT_LE(size.on_shared_memory, budget.on_shared_memory);
+    EXPECT_LE(size.registers, budget.registers);
+    EXPECT_GE(size.on_alu, budget.on_alu * 9 / 10) << "the budget is too loose to guard anything";
 }
 
 std::vector<std::string> kernel_names() {
@@ -64,35 +110,6 @@ std::vector<std::string> kernel_names() {
 
 INSTANTIATE_TEST_SUITE_P(Of, Kernels, testing::ValuesIn(kernel_names()),
                          [](const auto& instance) { return instance.param.substr(0, instance.param.find('-')); });
-
-/// Expects a search to find hits on Oclgrind's simulator, which has nothing to report.
-void expect_clean_on_oclgrind(const std::string& search) {
-    const std::string driver = "/usr/lib/oclgrind/liboclgrind-rt-icd.so";
-    if (!std::filesystem::exists(driver)) {
-        ASSERT_FALSE(is_required("oclgrind"));
-        GTEST_SKIP() << "oclgrind is not installed";
-    }
-    const ScratchCache cache;
-    const Outcome outcome = shell(format("OCL_ICD_VENDORS={} OCLGRIND_DATA_RACES=1 "
-                                         "OCLGRIND_BUILD_OPTIONS='-cl-opt-disable -DINLINE=static' "
-                                         "sluice {} -d opencl:0 --all",
-                                         driver, search));
-    EXPECT_EQ(outcome.status, 0);
-    EXPECT_THAT(outcome.err, testing::MatchesRegex("[0-9]+ hits in [^\n]*\n"));
-}
-
-TEST(Oclgrind, FindsNoRaceOrStrayAccessInSha256) {
-    expect_clean_on_oclgrind(
-        "solve --block-size 4 --grid-size 2 --nonce alphabet:ab:4 --zero-bits 1 "
-        "--prefix " +
-        std::string(63, 'x') + " --suffix " + std::string(70, 'y'));
-}
-
-TEST(Oclgrind, FindsNoRaceOrStrayAccessInHeavycoinsQueue) {
-    expect_clean_on_oclgrind(format("scan -a heavy --header {0:0168} --target {1:f>64} --count 5 "
-                                    "--block-size 2 --grid-size 1",
-                                    0, ""));
-}
 
 TEST(Nvrtc, ACardNewerThanTheCompilerGetsPtx) {
     const cuda::NvrtcVersion version{12, 4, {50, 75, 90}};

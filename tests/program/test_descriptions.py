@@ -20,7 +20,7 @@ def test_bash_completes_commands_and_flags(tmp_path):
 @needs("zsh")
 def test_zsh_is_given_each_flag_as_one_word(tmp_path):
     caller = (
-        '_arguments() { print -l -- "$@" }; words=(sluice solve -); CURRENT=3; source ./_sluice'
+        '_arguments() { print -rl -- "$@" }; words=(sluice solve -); CURRENT=3; source ./_sluice'
     )
     words = shell(f"sluice describe zsh >_sluice; zsh -fc '{caller}'", tmp_path).splitlines()
     assert r"--threads[CPU threads \[one for each CPU\]]:N: " in words
@@ -29,8 +29,8 @@ def test_zsh_is_given_each_flag_as_one_word(tmp_path):
 
 @needs("fish")
 def test_fish_completes_flags(tmp_path):
-    asking = 'source /dev/stdin; complete -C "sluice solve --zero"'
-    script = f"sluice describe fish | fish -N -c '{asking}'"
+    asking = 'source sluice.fish; complete -C "sluice solve --zero"'
+    script = f"sluice describe fish >sluice.fish; fish -N -c '{asking}'"
     assert shell(script, tmp_path).startswith("--zero-bits\t")
 
 

@@ -19,10 +19,14 @@ Discovery discover(const std::string& backend) {
 
 } // namespace
 
+bool is_required(std::string_view tool) {
+    return environment("SLUICE_REQUIRE").value_or("").find(tool) != std::string::npos;
+}
+
 void OnDevice::SetUp() {
     const Discovery found = discover(GetParam());
     if (found.entries.empty()) {
-        ASSERT_THAT(environment("SLUICE_REQUIRE").value_or(""), Not(HasSubstr(GetParam())))
+        ASSERT_FALSE(is_required(GetParam()))
             << found.missing;
         GTEST_SKIP() << "no " << GetParam() << " device: " << found.missing;
     }

@@ -7,6 +7,9 @@
 
 namespace sluice::test {
 
+/// Whether SLUICE_REQUIRE lists it, so that a test must fail where it would skip.
+bool is_required(std::string_view tool);
+
 /// The parameter names the back end. Without a device for it the test is skipped and says why,
 /// unless SLUICE_REQUIRE lists the back end: then it fails.
 class OnDevice : public testing::TestWithParam<std::string> {

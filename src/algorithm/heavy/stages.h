@@ -40,7 +40,11 @@ INLINE word heavy_first_stage(CONSTANT HeavyConstants* job, word nonce, word* ca
     }
     w[13] = splat(0x80000000U);
     w[15] = splat(116 * 8);
+#if MULTIPLY
+    sha256_compress(state, w, 3, 12, adder);
+#else
     sha256_compress_compact(state, w);
+#endif
     carried[8] = state[6];
     carried[9] = state[7];
     return (state[7] ^ swap_bytes((u32)(job->want[HEAVY_SHA256] >> 32))) &

@@ -1,16 +1,12 @@
-// The RC4 key search for CUDA and OpenCL. The host defines KEY_BYTES, INNER_BYTE, BLOCK_THREADS,
-// and VARYING_0 to 3: a bit for each byte of the key that has unknown bits.
+// The RC4 key search for CUDA and OpenCL. The host defines KEY_BYTES, INNER_BYTE and BLOCK_THREADS.
 //
 // Accesses to shared memory are the bound. A thread keeps to its own bank, and runs four keys whose
 // entries share each word, so one read and one write of S[i] serve all four.
 #include "algorithm/cipher/keys.h"
 
-// Compilers for CPUs run out of memory over the unrolled schedule.
-#if RUNS_ON_CPU
-#define RC4_UNROLL NO_UNROLL
-#else
-#define RC4_UNROLL UNROLL
-#endif
+// Steps in the schedule's loop. Where that is whole keys, the key stays in registers. All 256 steps
+// would outgrow the instruction cache, and run at a sixth of the speed.
+enum { RC4_UNROLLED = KEY_BYTES <= 32 ? 32 - (32 % KEY_BYTES) : 16 };
 
 enum { RC4_KEYS = 4, RC4_ROW_BYTES = 128, RC4_WARP_BYTES = 256 * RC4_ROW_BYTES };
 
@@ -26,26 +22,26 @@ typedef struct {
 } Rc4Spread;
 
 // Key k's entry whose number is byte `number` of x.
-INLINE IN_SHARED volatile u8* rc4_entry(Rc4States states, int k, u32 x, int number) {
+INLINE IN_SHARED u8* rc4_entry(Rc4States states, int k, u32 x, int number) {
     return at_place(states.words, byte_times_plus(x, number, RC4_ROW_BYTES, states.first)) + k;
 }
 
-INLINE IN_SHARED volatile u32* rc4_row(Rc4States states, u32 i) {
-    return (IN_SHARED volatile u32*)at_place(states.words, states.first) + (i * RC4_ROW_BYTES / 4);
+INLINE IN_SHARED u32* rc4_row(Rc4States states, u32 i) {
+    return (IN_SHARED u32*)at_place(states.words, states.first) + (i * RC4_ROW_BYTES / 4);
 }
 
-// Adds `moving`, which is row i, and the keys to j, and swaps. Returns the next row.
-INLINE u32 rc4_step(Rc4States states, u32 i, u32 moving, Rc4Spread keys, Rc4Spread* j, u32 one) {
+// Adds `moving`, which is row i, and the keys to j, and swaps. Returns row `next_i`.
+INLINE u32 rc4_step(Rc4States states, u32 i, u32 next_i, u32 moving, Rc4Spread keys, Rc4Spread* j, u32 one) {
     const u32 odd = odd_bytes(moving);
     j->of[0] += (moving & 0x00ff00ff) + keys.of[0];
     j->of[1] += odd + keys.of[1];
     u32 displaced[RC4_KEYS];
     UNROLL for (int k = 0; k < RC4_KEYS; k++) {
-        IN_SHARED volatile u8* entry = rc4_entry(states, k, j->of[k % 2], k & 2);
+        IN_SHARED u8* entry = rc4_entry(states, k, j->of[k % 2], k & 2);
         displaced[k] = *entry;
         *entry = (u8)(k == 1 ? odd : moving >> (8 * k));
     }
-    const u32 next = *rc4_row(states, (i + 1) % 256);
+    const u32 next = *rc4_row(states, next_i);
     *rc4_row(states, i) =
         multiply_add(multiply_add(displaced[3], one << 8, displaced[2]), one << 16,
                      multiply_add(displaced[1], one << 8, displaced[0]));
@@ -57,26 +53,35 @@ INLINE Rc4Spread rc4_reduced(Rc4Spread x) {
     return reduced;
 }
 
-INLINE bool rc4_varies(u32 at) {
-    const u64 bits =
-        at < 128 ? (at < 64 ? VARYING_0 : VARYING_1) : (at < 192 ? VARYING_2 : VARYING_3);
-    return ((bits >> (at % 64)) & 1) != 0;
+// Steps `first` and on, of which there are at most 128. `first` is a multiple of RC4_UNROLLED.
+INLINE u32 rc4_steps(CONSTANT CipherConstants* job, Rc4States states, u32 first, u32 count,
+                     const u32* key, Rc4Spread inner, u32 moving, Rc4Spread* j) {
+    UNROLL for (u32 n = 0; n < count; n++) {
+        const u32 at = (RC4_UNROLLED % KEY_BYTES == 0 ? n : first + n) % KEY_BYTES;
+        const Rc4Spread common = {{key[at], key[at]}};
+        const u32 next = n + 1 == count ? (first + count) % 256 : first + n + 1;
+        moving = rc4_step(states, first + n, next, moving, at == INNER_BYTE ? inner : common, j,
+                          job->one);
+    }
+    *j = rc4_reduced(*j);
+    return moving;
 }
 
-// `key` has each varying byte in both halves of a word, and `inner` stands for the inner one.
+// `key` has each byte in both halves of a word, and `inner` stands for the inner one.
 INLINE void rc4_schedule(CONSTANT CipherConstants* job, Rc4States states, const u32* key,
                          Rc4Spread inner) {
-    RC4_UNROLL for (u32 i = 0; i < 256; i++) { *rc4_row(states, i) = i * 0x01010101; }
+    NO_UNROLL for (u32 first = 0; first < 256; first += 32) {
+        UNROLL for (u32 n = 0; n < 32; n++) {
+            *rc4_row(states, first + n) = (first + n) * 0x01010101;
+        }
+    }
+    const u32 whole = 256 - (256 % RC4_UNROLLED);
     Rc4Spread j = {{0, 0}};
     u32 moving = 0;
-    RC4_UNROLL for (u32 i = 0; i < 256; i++) {
-        const u32 at = i % KEY_BYTES;
-        const u32 common = rc4_varies(at) ? key[at] : job->key[at] * 0x10001U;
-        const Rc4Spread keys = {
-            {at == INNER_BYTE ? inner.of[0] : common, at == INNER_BYTE ? inner.of[1] : common}};
-        moving = rc4_step(states, i, moving, keys, &j, job->one);
-        j = i == 127 ? rc4_reduced(j) : j;
+    NO_UNROLL for (u32 first = 0; first < whole; first += RC4_UNROLLED) {
+        moving = rc4_steps(job, states, first, RC4_UNROLLED, key, inner, moving, &j);
     }
+    rc4_steps(job, states, whole, 256 - whole, key, inner, moving, &j);
 }
 
 // Returns j after the bytes that are dropped.
@@ -85,7 +90,7 @@ INLINE Rc4Spread rc4_drop(CONSTANT CipherConstants* job, Rc4States states) {
     Rc4Spread j = none;
     u32 moving = *rc4_row(states, 1);
     NO_UNROLL for (u32 n = 0; n < job->drop; n++) {
-        moving = rc4_step(states, (n + 1) % 256, moving, none, &j, job->one);
+        moving = rc4_step(states, (n + 1) % 256, (n + 2) % 256, moving, none, &j, job->one);
         j = rc4_reduced(j);
     }
     return j;
@@ -94,10 +99,10 @@ INLINE Rc4Spread rc4_drop(CONSTANT CipherConstants* job, Rc4States states) {
 // Makes key k's byte number n after the drop, and says whether it fits.
 INLINE bool rc4_next_matches(CONSTANT CipherConstants* job, Rc4States states, int k, u32 n,
                              u32* j) {
-    IN_SHARED volatile u8* at_i = rc4_entry(states, k, job->drop + n + 1, 0);
+    IN_SHARED u8* at_i = rc4_entry(states, k, job->drop + n + 1, 0);
     const u32 moving = *at_i;
     *j += moving;
-    IN_SHARED volatile u8* at_j = rc4_entry(states, k, *j, 0);
+    IN_SHARED u8* at_j = rc4_entry(states, k, *j, 0);
     const u32 displaced = *at_j;
     *at_j = (u8)moving;
     *at_i = (u8)displaced;
@@ -150,7 +155,7 @@ KERNEL search(CONSTANTS_PARAMETER(CipherConstants) constants, Launch launch, GLO
         const u64 first = (launch.first_item + item) * job->span;
         u32 key[KEY_BYTES];
         UNROLL for (u32 at = 0; at < KEY_BYTES; at++) {
-            key[at] = rc4_varies(at) || at == INNER_BYTE ? key_byte(job, first, at) * 0x10001 : 0;
+            key[at] = pin(key_byte(job, first, at) * 0x10001);
         }
         NO_UNROLL for (u32 step = 0, bits = 0; step < job->span; step += RC4_KEYS) {
             Rc4Spread inner = {{key[INNER_BYTE], key[INNER_BYTE]}};

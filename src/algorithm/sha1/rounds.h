@@ -19,10 +19,9 @@ INLINE void sha1_round(word* s, int stage, word w, Adder adder) {
     if (stage % 2 == 0) {
         mixed = stage == 0 ? s[3] ^ (s[1] & (s[2] ^ s[3])) : majority(s[1], s[2], s[3]);
     }
-    // A hidden factor keeps the constant in a register. The last addition is free with its
-    // rotation.
+    // The last addition is free with its rotation.
     const word sum =
-        add(add(add(w, splat(constants[stage] * adder.one), adder), s[4], adder), mixed, adder);
+        add(add(w + splat(constants[stage]), s[4], adder), mixed, adder);
     s[4] = s[3];
     s[3] = s[2];
     s[2] = rotr(s[1], 2);
@@ -43,7 +42,7 @@ INLINE void sha1_rounds(word* state, bool has_own, const word* own, bool has_com
             sha1_round(s, t / 20, (has_own ? own[t + i] : splat(0)) ^ words[i], adder);
         }
     }
-    UNROLL for (int i = 0; i < 5; i++) { state[i] = add(s[i], state[i], adder); }
+    UNROLL for (int i = 0; i < 5; i++) { state[i] += s[i]; }
 }
 
 INLINE void sha1_compress(word* state, const word* block, Adder adder) {

@@ -26,8 +26,9 @@ INLINE void rolled_first_hash(CONSTANT RolledVersion* version, const word* sched
     UNROLL for (int i = 0; i < 8; i++) { s[i] = splat(version->ahead[i]); }
     s[0] = add(schedule[3], s[0], adder);
     s[4] = add(schedule[3], s[4], adder);
+    // Words 16 and 17 are the same for every nonce.
     UNROLL for (int t = 4; t < 64; t++) {
-        sha256_round(s, t, splat(t < 16 ? sha256_k[t] : 0), schedule[t], t >= 16, 4, adder);
+        sha256_round(s, t, splat(t < 16 ? sha256_k[t] : 0), schedule[t], t >= 18, 4, adder);
     }
     UNROLL for (int i = 0; i < 8; i++) { s[i] = add(s[i], splat(version->midstate[i]), adder); }
 }

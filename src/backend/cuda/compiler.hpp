@@ -35,6 +35,8 @@ public:
     /// compile()'s binary, through the cache on disk.
     [[nodiscard]] std::string binary(const std::string& source, unsigned register_cap) const;
 
+    [[nodiscard]] const NvrtcVersion& version() const { return version_; }
+
 private:
     [[nodiscard]] std::vector<std::string> options(unsigned register_cap) const;
 
