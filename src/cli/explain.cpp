@@ -129,7 +129,8 @@ Exit run_explain(Engine& engine, const Arguments& arguments) {
         return explain_launch(arguments);
     }
     if (!arguments.has("algorithm") && !arguments.has("file")) {
-        throw InputError("arch", "is required, or else -a or --file for a real kernel on a real device");
+        throw InputError("arch",
+                         "is required, or else -a or --file for a real kernel on a real device");
     }
     arguments.refuse({"registers", "shared", "sms"}, "-a, which takes it from the real kernel");
     MeasureOptions options;

@@ -88,16 +88,6 @@ INLINE u32 byte_plus(u32 x, int number, u32 addend) {
     return byte_times_plus(x, number, 1, addend);
 }
 
-// Bytes 1 and 3 of x, moved down to 0 and 2.
-INLINE u32 odd_bytes(u32 x) {
-#if HAS_PTX
-    asm("prmt.b32 %0, %0, 0, 0x4341;" : "+r"(x));
-    return x;
-#else
-    return (x >> 8) & 0x00ff00ff;
-#endif
-}
-
 // x, computed here and now: the compiler cannot see through this to compute it again later.
 INLINE word pin(word x) {
 #if HAS_PTX

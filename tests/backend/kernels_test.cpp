@@ -9,6 +9,15 @@
 namespace sluice::test {
 namespace {
 
+constexpr const char* sbox_rounds = R"(
+static const u8 table[256] = {7, 1, 4};
+bool test(u64 index, const u8* data) {
+    u32 x = data[0];
+#pragma unroll
+    for (int i = 0; i < 64; i++) x ^= table[x ^ (u8)(index >> (56 - i % 8 * 8))];
+    return x == 1;
+})";
+
 DeviceInfo card_of(int architecture, u64 shared_kib) {
     DeviceInfo card;
     card.backend = Backend::cuda;
@@ -21,7 +30,7 @@ DeviceInfo card_of(int architecture, u64 shared_kib) {
     return card;
 }
 
-/// The parameter is an algorithm, or "rolled" for SHA-256d with version rolling.
+/// The parameter is an algorithm, "rolled" for SHA-256d with version rolling, or "function".
 class Kernels : public testing::TestWithParam<std::string> {
 protected:
     void SetUp() override {
@@ -37,6 +46,9 @@ protected:
         Workload workload;
         workload.version_rolling = GetParam() == "rolled";
         workload.algorithm = workload.version_rolling ? "sha256d" : GetParam();
+        if (GetParam() == "function") {
+            workload.function = Function{.source = sbox_rounds, .data = Bytes(1)};
+        }
         return job_series(workload).make(0);
     }
 };
@@ -81,8 +93,13 @@ TEST_P(Kernels, EveryVariantOnOfferFitsInTheCardsSharedMemory) {
 // Each is a kernel's measured size and about 1%. Raise one only with a benchmark to show for it.
 TEST_P(Kernels, TheDefaultStaysWithinItsBudgetOnSm90) {
     const std::map<std::string, KernelSize> budgets{
-        {"sha256", {}},
-        };
+        {"sha256", {2290, 1500, 0, 50, 88}},  {"sha256d", {4090, 2800, 0, 60, 96}},
+        {"sha1", {1760, 1120, 0, 50, 128}},   {"keccak256", {3070, 2120, 0, 210, 120}},
+        {"heavy", {4450, 2640, 10, 670, 80}}, {"ethash", {1100, 620, 0, 40, 72}},
+        {"etchash", {1100, 620, 0, 40, 72}},  {"kawpow", {1290, 660, 30, 20, 64}},
+        {"rc4", {2890, 1140, 850, 40, 32}},   {"aes-128", {1580, 580, 230, 140, 56}},
+        {"rolled", {3280, 2320, 0, 20, 96}},  {"function", {750, 340, 140, 20, 32}},
+    };
     const cuda::Compiler compiler(90, 13);
     if (compiler.version().major != 13 || compiler.version().minor != 0) {
         ASSERT_FALSE(is_required("nvrtc")) << "the budgets are for NVRTC 13.0";
@@ -93,23 +110,25 @@ TEST_P(Kernels, TheDefaultStaysWithinItsBudgetOnSm90) {
     const Tuning tuning = default_tuning(job->tuning_space(card), card);
     const KernelSize size =
         size_of(compiler.compile(job->plan(0, card, tuning).kernel.source, tuning.register_cap));
-    std::cout << "BUDGET " << GetParam() << " " << size.instructions << " " << size.on_alu << " " << size.on_shared_memory << " " << size.registers << std::endl;
     const KernelSize& budget = budgets.at(GetParam());
     EXPECT_LE(size.instructions, budget.instructions);
     EXPECT_LE(size.on_alu, budget.on_alu);
     EXPECT_LE(size.on_shared_memory, budget.on_shared_memory);
+    EXPECT_LE(size.slow_multiplies, budget.slow_multiplies);
+    EXPECT_EQ(size.yields, 0U);
     EXPECT_LE(size.registers, budget.registers);
     EXPECT_GE(size.on_alu, budget.on_alu * 9 / 10) << "the budget is too loose to guard anything";
 }
 
 std::vector<std::string> kernel_names() {
     std::vector<std::string> names = algorithm_names(&Algorithm::sample);
-    names.emplace_back("rolled");
+    names.insert(names.end(), {"rolled", "function"});
     return names;
 }
 
-INSTANTIATE_TEST_SUITE_P(Of, Kernels, testing::ValuesIn(kernel_names()),
-                         [](const auto& instance) { return instance.param.substr(0, instance.param.find('-')); });
+INSTANTIATE_TEST_SUITE_P(Of, Kernels, testing::ValuesIn(kernel_names()), [](const auto& instance) {
+    return instance.param.substr(0, instance.param.find('-'));
+});
 
 TEST(Nvrtc, ACardNewerThanTheCompilerGetsPtx) {
     const cuda::NvrtcVersion version{12, 4, {50, 75, 90}};

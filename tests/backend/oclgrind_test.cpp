@@ -19,7 +19,7 @@ void expect_clean_on_oclgrind(const std::string& search) {
                                          "sluice {} -d opencl:0 --all",
                                          driver, search));
     EXPECT_EQ(outcome.status, 0);
-    EXPECT_THAT(outcome.err, testing::MatchesRegex("[0-9]+ hits in [^\n]*\n"));
+    EXPECT_THAT(outcome.err, testing::MatchesRegex("[0-9]+ hits? in [^\n]*\n"));
 }
 
 TEST(Oclgrind, FindsNoRaceOrStrayAccessInSha256) {
@@ -41,6 +41,14 @@ TEST(Oclgrind, FindsNoRaceOrStrayAccessInSha1OrKeccak) {
                                         "--zero-bits 0 --prefix {:x>135} --suffix {:y>140}",
                                         hash, "", ""));
     }
+}
+
+TEST(Oclgrind, FindsNoRaceOrStrayAccessInTheCiphers) {
+    expect_clean_on_oclgrind("keysearch --cipher rc4 --key 010203040? --plaintext 0000000000000000 "
+                             "--ciphertext b2396305f03dc027 --block-size 2");
+    expect_clean_on_oclgrind("keysearch --cipher aes-128 --key 2b7e151628aed2a6abf7158809cf4f3? "
+                             "--plaintext 3243f6a8885a308d313198a2e0370734 --ciphertext "
+                             "3925841d02dc09fbdc118597196a0b32 --block-size 2");
 }
 
 } // namespace

@@ -20,6 +20,9 @@ constexpr u32 opcode_mask = 0x1ff;
 constexpr std::array<u32, 8> alu_opcodes{0x02, 0x07, 0x0c, 0x10, 0x11, 0x12, 0x16, 0x19};
 /// LDS and STS.
 constexpr std::array<u32, 2> shared_opcodes{0x184, 0x188};
+constexpr u32 yield_opcode = 0x146;
+/// With the next three bits, which give the kinds of its operands.
+constexpr u32 imad_of_registers = 0x224;
 
 template <class Value> Value value_at(std::string_view bytes, std::size_t offset) {
     Value value{};
@@ -49,6 +52,8 @@ KernelSize size_of(const cuda::Compiler::Output& kernel) {
     for (std::size_t at = 0; at < code.size(); at += instruction_bytes) {
         const u32 opcode = value_at<u32>(code, at) & opcode_mask;
         ++size.instructions;
+        size.yields += opcode == yield_opcode ? 1U : 0U;
+        size.slow_multiplies += (value_at<u32>(code, at) & 0xfffU) == imad_of_registers ? 1U : 0U;
         size.on_alu += static_cast<unsigned>(std::ranges::count(alu_opcodes, opcode));
         size.on_shared_memory += static_cast<unsigned>(std::ranges::count(shared_opcodes, opcode));
     }

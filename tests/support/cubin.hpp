@@ -10,7 +10,10 @@ struct KernelSize {
     unsigned instructions = 0;
     unsigned on_alu = 0;
     unsigned on_shared_memory = 0;
+    /// Multiply-adds of three registers, which take longer to fetch than two and a constant.
+    unsigned slow_multiplies = 0;
     unsigned registers = 0;
+    unsigned yields = 0; ///< Each lets a split warp stay split.
 };
 
 KernelSize size_of(const cuda::Compiler::Output& kernel);

@@ -26,8 +26,7 @@ bool is_required(std::string_view tool) {
 void OnDevice::SetUp() {
     const Discovery found = discover(GetParam());
     if (found.entries.empty()) {
-        ASSERT_FALSE(is_required(GetParam()))
-            << found.missing;
+        ASSERT_FALSE(is_required(GetParam())) << found.missing;
         GTEST_SKIP() << "no " << GetParam() << " device: " << found.missing;
     }
     entry_ = found.entries.front();

@@ -76,7 +76,7 @@ constexpr cipher::Family family{
     .block_bytes = 16,
     .inner_bits = 8,
     .cost = 0.3,
-    .best_rate = 5.5e10,
+    .best_rate = 5.9e10,
     .encipher = [](std::span<const u8> key, std::span<const u8> text,
                    u64 /*drop*/) { return reference::aes128(key, text); },
     .tuning_space = tuning_space,

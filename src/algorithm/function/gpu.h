@@ -37,13 +37,15 @@ KERNEL search(CONSTANTS_PARAMETER(FunctionConstants) constants, Launch launch, G
             const u32 last = planted >= step ? lesser(planted, end - 1) : end - 1;
             bool passes;
             NO_UNROLL for (;; step++) {
-                passes = user_test(mine, SLUICE_ARGUMENTS(first | (step % FUNCTION_SPAN), data, DATA_BYTES));
+                passes = user_test(
+                    mine, SLUICE_ARGUMENTS(first | (step % FUNCTION_SPAN), data, DATA_BYTES));
                 if (passes || step == last) {
                     break;
                 }
             }
             const u32 answer = passes ? FUNCTION_PLANT_PASS : FUNCTION_PLANT_FAIL;
-            if (job->mode == FUNCTION_SEARCH ? passes : step == planted && (job->mode & answer) != 0) {
+            if (job->mode == FUNCTION_SEARCH ? passes
+                                             : step == planted && (job->mode & answer) != 0) {
                 report_hit(launch, hits, (item * FUNCTION_SPAN) + step);
             }
         }

@@ -40,7 +40,7 @@ INLINE word heavy_first_stage(CONSTANT HeavyConstants* job, word nonce, word* ca
     }
     w[13] = splat(0x80000000U);
     w[15] = splat(116 * 8);
-#if MULTIPLY
+#if MULTIPLY // Unrolled, it gains 2%; other compilers take too long over that.
     sha256_compress(state, w, 3, 12, adder);
 #else
     sha256_compress_compact(state, w);

@@ -12,7 +12,8 @@
 #define CACHED(first) cached(cache, mix[first], copy)
 
 // The copies are interleaved, so each lies in its own banks. With eight, a warp's random reads take
-// 2.9 turns in place of 3.5; those turns are what bounds the search.
+// 2.9 turns in place of 3.5. Fourteen would fit, but their longer addresses lose 15%: the card is
+// at its power cap, where each instruction costs clock speed. Cache hints on the DAG gain nothing.
 INLINE u32 cached(IN_SHARED const u32* cache, u32 choice, u32 copy) {
     const u32 offset =
         ((choice * (4 * COPIES)) & ((KAWPOW_CACHE_WORDS - 1) * 4 * COPIES)) | (4 * copy);

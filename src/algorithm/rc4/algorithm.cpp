@@ -18,7 +18,7 @@ std::pair<u32, u32> widths_of(const std::string& variant) {
 }
 
 TuningSpace tuning_space(const DeviceInfo& device) {
-    TuningSpace space{"rc4", {"pairs", "four", "quads", "bytes"}, source_fingerprint(gpu_entry)};
+    TuningSpace space{"rc4", {"pairs", "quads", "bytes"}, source_fingerprint(gpu_entry)};
     if (device.backend == Backend::cpu) {
         space.variants = {"x4", "x8"};
     }
@@ -44,7 +44,7 @@ Kernel kernel(const CipherConstants& constants, const DeviceInfo& device, const 
         kernel.cpu = interleaved_kernel(tuning.variant == "x4" ? 4 : 8);
         return kernel;
     }
-    kernel.shared_bytes = tuning.block_size * state_bytes * (tuning.variant == "four" ? 4 : 1);
+    kernel.shared_bytes = tuning.block_size * state_bytes;
     if (kernel.shared_bytes > device.shared_bytes) {
         throw InputError(
             "block-size",
@@ -56,16 +56,15 @@ Kernel kernel(const CipherConstants& constants, const DeviceInfo& device, const 
         varying.at(at / 64) |= constants.mask[at] != 0 ? u64{1} << (at % 64) : 0;
     }
     const auto [read, written] = widths_of(tuning.variant);
-    kernel.source = specialise(tuning.variant == "four" ? "algorithm/rc4/four.h" : gpu_entry,
-                               {{"KEY_BYTES", constants.key_bytes},
-                                {"INNER_BYTE", constants.inner_byte},
-                                {"BLOCK_THREADS", tuning.block_size},
-                                {"READ_BYTES", read},
-                                {"WRITE_BYTES", written},
-                                {"VARYING_0", varying[0]},
-                                {"VARYING_1", varying[1]},
-                                {"VARYING_2", varying[2]},
-                                {"VARYING_3", varying[3]}});
+    kernel.source = specialise(gpu_entry, {{"KEY_BYTES", constants.key_bytes},
+                                           {"INNER_BYTE", constants.inner_byte},
+                                           {"BLOCK_THREADS", tuning.block_size},
+                                           {"READ_BYTES", read},
+                                           {"WRITE_BYTES", written},
+                                           {"VARYING_0", varying[0]},
+                                           {"VARYING_1", varying[1]},
+                                           {"VARYING_2", varying[2]},
+                                           {"VARYING_3", varying[3]}});
     return kernel;
 }
 
@@ -76,7 +75,7 @@ constexpr cipher::Family family{.name = "rc4",
                                 .block_bytes = 1,
                                 .inner_bits = 5,
                                 .cost = 4,
-                                .best_rate = 1e10,
+                                .best_rate = 9.6e9,
                                 .encipher = reference::rc4,
                                 .tuning_space = tuning_space,
                                 .demand = demand,

@@ -5,7 +5,8 @@
 // A thread's state lies in its own bank of shared memory, four entries to a word, and the number of
 // accesses is the bound. A step needs four. Those to S[i] are in order, so several steps share one,
 // and registers make good the case where j falls among them. Writing four at a time too would need
-// more instructions than an SM can issue.
+// more instructions than an SM can issue. Four keys to a thread, sharing words, need fewer accesses
+// but leave too few warps to cover their waits, and lose by 13%.
 #include "algorithm/cipher/keys.h"
 
 typedef IN_SHARED volatile u8* Rc4State;
@@ -98,8 +99,9 @@ INLINE void rc4_schedule(CONSTANT CipherConstants* job, Rc4State states, u32 min
     }
 }
 
-// The first byte rejects 255 keys of 256.
-INLINE bool rc4_keystream_matches(CONSTANT CipherConstants* job, Rc4State states, u32 mine) {
+// The first byte rejects 255 keys of 256. `states` is not volatile here: NVIDIA's compiler would
+// take the loop for a wait on other threads, and let the warp stay split after it.
+INLINE bool rc4_keystream_matches(CONSTANT CipherConstants* job, IN_SHARED u8* states, u32 mine) {
     u32 j = 0;
     NO_UNROLL for (u32 n = 0; n < job->drop + ((job->known_bits + 7) / 8); n++) {
         const u32 at_i = rc4_place(n + 1, mine).at;
@@ -132,7 +134,7 @@ KERNEL search(CONSTANTS_PARAMETER(CipherConstants) constants, Launch launch, GLO
             key[INNER_BYTE] = outer | inner;
             inner = next_inner(inner, job->inner_mask);
             rc4_schedule(job, (Rc4State)words, mine, key);
-            if (rc4_keystream_matches(job, (Rc4State)words, mine)) {
+            if (rc4_keystream_matches(job, (IN_SHARED u8*)words, mine)) {
                 report_key(job, launch, hits, item, step);
             }
         }

@@ -20,8 +20,7 @@ INLINE void sha1_round(word* s, int stage, word w, Adder adder) {
         mixed = stage == 0 ? s[3] ^ (s[1] & (s[2] ^ s[3])) : majority(s[1], s[2], s[3]);
     }
     // The last addition is free with its rotation.
-    const word sum =
-        add(add(w + splat(constants[stage]), s[4], adder), mixed, adder);
+    const word sum = add(add(w + splat(constants[stage]), s[4], adder), mixed, adder);
     s[4] = s[3];
     s[3] = s[2];
     s[2] = rotr(s[1], 2);
