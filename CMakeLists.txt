@@ -18,7 +18,6 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 
-
 # Only the headers of these are used, so the program needs none of them at run time.
 find_package(Threads REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)

@@ -124,15 +124,15 @@ class _Parts:
 
     def _finish(self, start: int) -> list[int]:
         task, kind = self._forget(start)
-        hits: list[int]
         try:
-            hits, searched, seconds = ray.get(task)
+            outcome: tuple[list[int], int, float] = ray.get(task)
         except sluice.Error:
             raise
         except ray.exceptions.RayError as error:
             raise DeviceError(
                 f"the cluster gave up on the part from index {start}: {error}"
             ) from error
+        hits, searched, seconds = outcome
         growth = _PART_SECONDS / max(seconds, _PART_SECONDS / _MOST_GROWTH)
         size = min(max(int(searched * growth), 1), 2**64)
         # A part that ended early says little about what a longer one would do.

@@ -2,6 +2,7 @@
 #pragma once
 
 // Within an item, the compiler can tell that all but the lowest bits of the index stay the same.
+// An item's answers fill a u64.
 enum { FUNCTION_SPAN = 64, FUNCTION_MAX_DATA = 2048 };
 
 // A function's answers cannot be chosen, so a proof asks for one index, and has it reported if the

@@ -22,30 +22,30 @@ KERNEL search(CONSTANTS_PARAMETER(FunctionConstants) constants, Launch launch, G
         data[i] = job->data[i];
     }
 #else
-    u8* data = (u8*)job->data;
+    [[maybe_unused]] u8* data = (u8*)job->data;
 #endif
 
     // The function must not be called outside the batch: it may never return there.
     NO_UNROLL for (u32 item = first_item(); item < launch.items; item += item_stride()) {
         const u64 first = (launch.first_item + item) * FUNCTION_SPAN;
         const u32 end = lesser(FUNCTION_SPAN, launch.skip + launch.count - (item * FUNCTION_SPAN));
-        const u32 planted = job->mode != FUNCTION_SEARCH && job->planted - first < FUNCTION_SPAN
-                                ? (u32)(job->planted - first)
-                                : ~0U;
-        NO_UNROLL for (u32 step = item == 0 ? launch.skip : 0; step < end; step++) {
-            // This loop writes no memory, so look-ups that no step changes may be moved out of it.
-            const u32 last = planted >= step ? lesser(planted, end - 1) : end - 1;
-            bool passes;
-            NO_UNROLL for (;; step++) {
-                passes = user_test(
-                    mine, SLUICE_ARGUMENTS(first | (step % FUNCTION_SPAN), data, DATA_BYTES));
-                if (passes || step == last) {
-                    break;
-                }
+        const u32 begin = item == 0 ? launch.skip : 0;
+        // This loop writes no memory, so look-ups that no step changes may be moved out of it.
+        u64 passed = 0;
+        NO_UNROLL for (u32 step = begin; step < end; step++) {
+            if (user_test(mine,
+                          SLUICE_ARGUMENTS(first | (step % FUNCTION_SPAN), data, DATA_BYTES))) {
+                passed |= (u64)1 << step;
             }
-            const u32 answer = passes ? FUNCTION_PLANT_PASS : FUNCTION_PLANT_FAIL;
-            if (job->mode == FUNCTION_SEARCH ? passes
-                                             : step == planted && (job->mode & answer) != 0) {
+        }
+        if (job->mode != FUNCTION_SEARCH) {
+            const u64 step = job->planted - first;
+            const u64 bit = step < FUNCTION_SPAN ? (u64)1 << step : 0;
+            const u32 answer = (passed & bit) != 0 ? FUNCTION_PLANT_PASS : FUNCTION_PLANT_FAIL;
+            passed = (job->mode & answer) != 0 ? bit : 0;
+        }
+        NO_UNROLL for (u32 step = begin; passed != 0 && step < end; step++) {
+            if (((passed >> step) & 1) != 0) {
                 report_hit(launch, hits, (item * FUNCTION_SPAN) + step);
             }
         }

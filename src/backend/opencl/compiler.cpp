@@ -51,8 +51,9 @@ std::string binary_of(cl_program module) {
 Module compile(cl_context context, cl_device_id device, const DeviceInfo& info,
                const std::string& source, unsigned register_cap) {
     const bool nvidia = info.architecture.starts_with("sm_");
-    std::string options =
-        format("-cl-std=CL1.2 -DHAS_PTX={} -DRUNS_ON_CPU={}", nvidia ? 1 : 0, info.is_gpu ? 0 : 1);
+    // Some drivers print a count of warnings on our standard error.
+    std::string options = format("-w -cl-std=CL1.2 -DHAS_PTX={} -DRUNS_ON_CPU={}", nvidia ? 1 : 0,
+                                 info.is_gpu ? 0 : 1);
     if (nvidia) {
         options += " -DPTX_ARCHITECTURE=" + info.architecture.substr(3);
     }
