@@ -112,6 +112,7 @@ std::vector<Hit> Ledger::take_final_hits() { return std::exchange(final_, {}); }
 
 std::vector<Hit> Ledger::unsettled_hits() const {
     std::vector<Hit> hits;
+    hits.reserve(unsettled_.size());
     for (const auto& [index, hit] : unsettled_) {
         hits.push_back(hit);
     }

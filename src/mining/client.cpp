@@ -108,26 +108,8 @@ void Client::run(Miner& miner, const std::stop_token& stop) {
     Seconds pause = first_pause;
     unsigned passes = 0;
     while (!stop.stop_requested()) {
-        std::shared_ptr<Session> session;
-        std::optional<Clock::time_point> opened;
-        std::string failure;
-        try {
-            session = open(current_, pools_[current_], stop);
-            for (opened = Clock::now(); session; session = serve(session, stop)) {
-            }
-        } catch (const std::exception& error) {
-            failure =
-                format("{}: {}", (session ? session->pool() : pools_[current_]).endpoint.text(),
-                       shown(error.what()));
-            miner.disconnected(stop.stop_requested() ? "" : failure,
-                               session ? session->codec().unanswered() : std::vector<Share>{});
-        }
-        if (session && session->codec().awaits_extension()) {
-            refuses_extension_[current_] = true;
-        }
-        wake_for(nullptr);
-        session.reset();
-        if (opened && seconds_since(*opened) > healthy_seconds) {
+        const auto [failure, was_healthy] = visit(stop);
+        if (was_healthy) {
             pause = first_pause;
             passes = 0;
         }
@@ -141,6 +123,28 @@ void Client::run(Miner& miner, const std::stop_token& stop) {
         }
         pause_for(std::exchange(pause, std::min(2 * pause, longest_pause)), stop);
     }
+}
+
+Client::Visit Client::visit(const std::stop_token& stop) {
+    std::shared_ptr<Session> session;
+    std::optional<Clock::time_point> opened;
+    std::string failure;
+    try {
+        session = open(current_, pools_[current_], stop);
+        for (opened = Clock::now(); session; session = serve(session, stop)) {
+        }
+    } catch (const std::exception& error) {
+        failure = format("{}: {}", (session ? session->pool() : pools_[current_]).endpoint.text(),
+                         shown(error.what()));
+        miner_->disconnected(stop.stop_requested() ? "" : failure,
+                             session ? session->codec().unanswered() : std::vector<Share>{});
+    }
+    if (session && session->codec().awaits_extension()) {
+        refuses_extension_[current_] = true;
+    }
+    wake_for(nullptr);
+    session.reset();
+    return {failure, opened && seconds_since(*opened) > healthy_seconds};
 }
 
 void Client::wake_for(const std::shared_ptr<Session>& session) {

@@ -42,6 +42,12 @@ public:
     void wake();
 
 private:
+    struct Visit {
+        std::string failure;
+        bool was_healthy = false;
+    };
+    /// Works for the current pool until it fails or the miner stops.
+    Visit visit(const std::stop_token& stop);
     /// Returns the session to go on with, if this one ended for the sake of another.
     std::shared_ptr<Session> serve(const std::shared_ptr<Session>& session,
                                    const std::stop_token& stop);

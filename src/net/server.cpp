@@ -7,7 +7,7 @@ namespace sluice::net {
 namespace {
 
 constexpr std::size_t most_peers = 64;
-constexpr Seconds patience(5);
+constexpr Seconds client_patience(5);
 
 } // namespace
 
@@ -19,7 +19,7 @@ void Server::accept_peers(const std::stop_token& stop) {
     std::list<std::future<void>> peers;
     while (!stop.stop_requested()) {
         try {
-            Socket peer(stop, patience);
+            Socket peer(stop, client_patience);
             while (!stop.stop_requested() && !listener_.accept(peer)) {
             }
             peers.remove_if([](const std::future<void>& served) {

@@ -2,9 +2,12 @@
 #include "api/registry.hpp"
 #include "api/workload.hpp"
 #include "backend/cuda/compiler.hpp"
+#include "core/files.hpp"
 #include "support/cubin.hpp"
 #include "support/on_device.hpp"
 #include "tune/choice.hpp"
+
+#include <fstream>
 
 namespace sluice::test {
 namespace {
@@ -129,6 +132,18 @@ std::vector<std::string> kernel_names() {
 INSTANTIATE_TEST_SUITE_P(Of, Kernels, testing::ValuesIn(kernel_names()), [](const auto& instance) {
     return instance.param.substr(0, instance.param.find('-'));
 });
+
+TEST(Nvrtc, OneThatIsNamedUsesItsOwnBuiltins) {
+    const std::filesystem::path named = environment("SLUICE_NVRTC").value_or("");
+    if (!std::filesystem::exists(named)) {
+        GTEST_SKIP() << "SLUICE_NVRTC names no library";
+    }
+    static_cast<void>(cuda::Compiler(90, 13).compile("KERNEL search() {}", 0));
+    std::ostringstream loaded;
+    loaded << std::ifstream("/proc/self/maps").rdbuf();
+    EXPECT_THAT(loaded.str(),
+                HasSubstr(std::filesystem::canonical(named).parent_path() / "libnvrtc-builtins"));
+}
 
 TEST(Nvrtc, ACardNewerThanTheCompilerGetsPtx) {
     const cuda::NvrtcVersion version{12, 4, {50, 75, 90}};

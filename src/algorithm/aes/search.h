@@ -94,7 +94,8 @@ INLINE AesRound aes_start(CONSTANT u32* block, const u32* key, u32 varies) {
 
 INLINE AesRound aes_eight_rounds(AesTables tables, AesRound now, int fixed_work, u32* saved) {
     UNROLL for (int number = 0; number < 8; number++) {
-        aes_round(tables, &now, 1U << number, fixed_work, saved + (AES_SAVED_WORDS * number));
+        aes_round(tables, &now, 1U << number, fixed_work, saved);
+        saved += AES_SAVED_WORDS;
     }
     return now;
 }

@@ -113,7 +113,7 @@ private:
             outline_.functions.insert(at(*function).text);
             outline_.test_parameters =
                 at(*function) == "test" ? parameters_after(*function) : outline_.test_parameters;
-        } else if (name && !(outer_.size() == 3 && first == "struct")) {
+        } else if (name && (outer_.size() != 3 || first != "struct")) {
             read_variable(*name);
         }
     }

@@ -63,6 +63,12 @@ NvrtcVersion version_of(const Nvrtc& nvrtc) {
     return version;
 }
 
+/// NVRTC asks the loader for this library by name alone, which does not find a wheel's copy.
+void open_builtins_beside(const std::filesystem::path& nvrtc, const NvrtcVersion& version) {
+    SharedLibrary::open(nvrtc.parent_path() /
+                        format("libnvrtc-builtins.so.{}.{}", version.major, version.minor));
+}
+
 std::string read_output(void* program, int (*get_size)(void*, std::size_t*),
                         int (*get)(void*, char*)) {
     std::size_t size = 0;
@@ -95,6 +101,7 @@ Compiler::Compiler(int architecture, int driver_major) {
             version_ = version_of(nvrtc_);
             target_ = version_.target_for(architecture, driver_major);
             if (!target_.empty()) {
+                open_builtins_beside(name, version_);
                 return;
             }
             problem = format("NVRTC {}.{} does not serve sm_{} on a CUDA {} driver", version_.major,

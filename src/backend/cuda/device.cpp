@@ -19,6 +19,7 @@ struct Slot {
           stream(context) {}
     Slot(const Slot&) = delete;
     Slot& operator=(const Slot&) = delete;
+    // NOLINTNEXTLINE(bugprone-exception-escape): only loading the driver throws, which is done.
     ~Slot() { driver().stream_wait(stream.get()); }
 
     void queue_copy(std::size_t bytes) const {

@@ -20,6 +20,7 @@ public:
     }
     Context(const Context&) = delete;
     Context& operator=(const Context&) = delete;
+    // NOLINTNEXTLINE(bugprone-exception-escape): only loading the driver throws, which is done.
     ~Context() { driver().context_destroy(handle_); }
 
     /// Directs this thread's calls here. If that fails, the next call says so.
@@ -41,6 +42,7 @@ public:
     }
     Owned(const Owned&) = delete;
     Owned& operator=(const Owned&) = delete;
+    // NOLINTNEXTLINE(bugprone-exception-escape): only loading the driver throws, which is done.
     ~Owned() {
         context_->use();
         (driver().*Release)(value_);

@@ -42,6 +42,7 @@ public:
           queue_(make_queue(context, device)) {}
     Slot(const Slot&) = delete;
     Slot& operator=(const Slot&) = delete;
+    // NOLINTNEXTLINE(bugprone-exception-escape): only loading the driver throws, which is done.
     ~Slot() { api().finish(queue_.get()); }
 
     /// `function` must have its buffers already.

@@ -26,6 +26,7 @@ public:
                            nullptr)) {}
     PinnedMemory(const PinnedMemory&) = delete;
     PinnedMemory& operator=(const PinnedMemory&) = delete;
+    // NOLINTNEXTLINE(bugprone-exception-escape): only loading the driver throws, which is done.
     ~PinnedMemory() {
         api().unmap(queue_.get(), memory_.get(), address_, 0, nullptr, nullptr);
         api().finish(queue_.get());
