@@ -2,7 +2,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/CpuKernels.cmake)
 
 # Files are found by where they lie and how they are named; docs/architecture.md has the rules.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER library_sources EXCLUDE REGEX "/src/(cli|python)/[^/]*$|/cpu_[^/]*$")
+list(FILTER library_sources EXCLUDE REGEX "/src/(cli|python)/[^/]*$|/cpu_(vectors|sha_ni|aes).cpp$")
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS *.h *.cuh *.cl *.html)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 

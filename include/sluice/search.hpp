@@ -152,6 +152,7 @@ struct Delegate {
     struct Finished {
         std::uint64_t start = 0;         ///< Of the part.
         std::vector<std::uint64_t> hits; ///< What the same search of that part alone gives.
+        bool is_given_back = false;      ///< It was not tested, and will be handed out again.
     };
 
     /// The most indices that it would take as its next part; 0 while it is busy.

@@ -36,7 +36,14 @@ def borrowed() -> Iterator[Engine]:
             pool.changed.notify_all()
 
 
+def require_callable(name: str, value: object) -> None:
+    if value is not None and not callable(value):
+        raise TypeError(f"{name} must be callable, not {type(value).__name__}")
+
+
 def or_at_exit(should_stop: Callable[[], bool] | None) -> Callable[[], bool]:
+    require_callable("should_stop", should_stop)
+
     def ask() -> bool:
         _end_if_late()
         return should_stop is not None and should_stop()
@@ -54,7 +61,8 @@ def _close() -> None:
     """Ends the searches of daemon threads, which must not call a dying interpreter."""
     with _pool.changed:
         _pool.closing = True
-        _pool.changed.wait_for(lambda: not _pool.busy)
+        # One whose callback is blocked will not end, nor call anything again.
+        _pool.changed.wait_for(lambda: not _pool.busy, timeout=3)
         _pool.idle.clear()
 
 

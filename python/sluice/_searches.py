@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Unpack
 
-from sluice._engines import borrowed, or_at_exit
+from sluice._engines import borrowed, or_at_exit, require_callable
 from sluice._native import Engine
 from sluice._options import SearchOptions
 from sluice._results import Progress, Result
@@ -120,6 +120,8 @@ def _search(
 ) -> Result:
     progress = options.pop("progress", None)
     on_progress = options.get("on_progress")
+    require_callable("progress", progress)
+    require_callable("on_progress", on_progress)
     told = 0
 
     def advance(searched: int) -> None:

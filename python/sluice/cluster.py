@@ -4,7 +4,10 @@ This process keeps the books and any checkpoint, and confirms every hit. Ray run
 """
 
 import functools
+import time
+import warnings
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, ParamSpec
 
@@ -21,6 +24,7 @@ _PART_SECONDS = 1.0
 _FIRST_PART = 1024
 _MOST_GROWTH = 16
 _RETRIES = 10
+_FIRST_PATIENCE = 10.0
 _FOR_THE_DRIVER = frozenset(
     [
         "start",
@@ -41,7 +45,7 @@ _Search = Callable[..., Result]
 
 
 # By default Ray would end a worker after each task that had a GPU, and its kernels with it.
-@ray.remote(max_calls=0, max_retries=_RETRIES)
+@ray.remote(max_calls=0)
 def _search_part(search: _Search, keywords: dict[str, object]) -> tuple[list[int], int, float]:
     result = search(**keywords)
     return [hit.index for hit in result.hits], result.searched, result.seconds
@@ -56,6 +60,14 @@ class _Kind:
     keywords: dict[str, object]
     part_size: int = _FIRST_PART
     parts_out: int = 0
+
+
+@dataclass
+class _Part:
+    start: int
+    kind: _Kind
+    begun: float
+    is_wanted: bool = True
 
 
 def _kinds_for(device: str) -> list[_Kind]:
@@ -78,7 +90,8 @@ class _Parts:
             name: value for name, value in keywords.items() if name not in _FOR_THE_DRIVER
         }
         self._kinds = _kinds_for(keywords.get("device") or "all")
-        self._out: dict[int, tuple[Any, _Kind]] = {}
+        self._out: dict[Any, _Part] = {}
+        self._patience = _FIRST_PATIENCE
         self._resources = ray.cluster_resources()
         if not any(self._resources.get(kind.resource) for kind in self._kinds):
             wanted = " or ".join(kind.resource for kind in self._kinds)
@@ -90,24 +103,52 @@ class _Parts:
     def begin(self, start: int, count: int) -> None:
         kind = self._with_room()[0]
         keywords = {**self._keywords, **kind.keywords, "start": start, "count": count}
-        task = _search_part.options(**kind.request, retry_exceptions=[DeviceError]).remote(
-            self._search, keywords
-        )
-        self._out[start] = task, kind
+        task = _search_part.options(
+            **kind.request, max_retries=_RETRIES, retry_exceptions=[DeviceError]
+        ).remote(self._search, keywords)
+        self._out[task] = _Part(start, kind, time.monotonic())
         kind.parts_out += 1
 
     def cancel(self, start: int) -> None:
-        if start in self._out:
-            ray.cancel(self._forget(start)[0])
+        for task, part in list(self._out.items()):
+            if part.start == start and part.is_wanted:
+                self._forget(task)
+                ray.cancel(task)
 
-    def collect(self, seconds: float) -> list[tuple[int, list[int]]]:
-        starts = {task: start for start, (task, _) in self._out.items()}
-        ready, _ = ray.wait(list(starts), timeout=seconds)
-        if not ready:
+    def collect(self, seconds: float) -> list[tuple[int, list[int] | None]]:
+        """None in place of a part's hits gives it back."""
+        ready, _ = ray.wait(list(self._out), timeout=seconds)
+        if ready:
+            ready, _ = ray.wait(list(self._out), num_returns=len(self._out), timeout=0)
+        else:
             self._resources = ray.cluster_resources()  # Nodes come and go.
-            return []
-        ready, _ = ray.wait(list(starts), num_returns=len(starts), timeout=0)
-        return [(starts[task], self._finish(starts[task])) for task in ready]
+        finished = [(self._out[task], self._finish(task)) for task in ready]
+        wanted = [(part.start, hits) for part, hits in finished if part.is_wanted]
+        return wanted + [(start, None) for start in self._give_up_overdue()]
+
+    def close(self) -> None:
+        for task in self._out:
+            ray.cancel(task)
+
+    def _give_up_overdue(self) -> list[int]:
+        """Lets the other kind have the parts of one that has gone, or is held by another job.
+
+        Their tasks stay, and keep more from being sent that way until they have run.
+        """
+        since = time.monotonic() - self._patience
+        overdue = [
+            part
+            for part in self._out.values()
+            if part.is_wanted and part.begun < since and self._has_other_than(part.kind)
+        ]
+        for part in overdue:
+            part.is_wanted = False
+        if overdue:
+            self._patience *= 2  # Or a test that is merely slow would never finish.
+        return [part.start for part in overdue]
+
+    def _has_other_than(self, kind: _Kind) -> bool:
+        return any(k is not kind and self._resources.get(k.resource) for k in self._kinds)
 
     def _with_room(self) -> list[_Kind]:
         """Each device has one part to run, and one waiting."""
@@ -117,21 +158,26 @@ class _Parts:
             if kind.parts_out < 2 * self._resources.get(kind.resource, 0)
         ]
 
-    def _forget(self, start: int) -> tuple[Any, _Kind]:
-        task, kind = self._out.pop(start)
+    def _forget(self, task: Any) -> _Kind:
+        kind = self._out.pop(task).kind
         kind.parts_out -= 1
-        return task, kind
+        return kind
 
-    def _finish(self, start: int) -> list[int]:
-        task, kind = self._forget(start)
+    def _finish(self, task: Any) -> list[int] | None:
+        kind = self._forget(task)
         try:
             outcome: tuple[list[int], int, float] = ray.get(task)
-        except sluice.Error:
-            raise
         except ray.exceptions.RayError as error:
-            raise DeviceError(
-                f"the cluster gave up on the part from index {start}: {error}"
-            ) from error
+            cause = getattr(error, "cause", error)
+            if isinstance(cause, InputError):
+                raise cause from None
+            problem = f"the cluster's {kind.resource}s failed: {cause}"
+            if not self._has_other_than(kind):
+                raise DeviceError(problem) from error
+            if any(other is kind for other in self._kinds):
+                warnings.warn(f"{problem}; going on without them", RuntimeWarning, stacklevel=1)
+                self._kinds = [other for other in self._kinds if other is not kind]
+            return None
         hits, searched, seconds = outcome
         growth = _PART_SECONDS / max(seconds, _PART_SECONDS / _MOST_GROWTH)
         size = min(max(int(searched * growth), 1), 2**64)
@@ -146,7 +192,8 @@ def _spread(search: Callable[_Arguments, Result]) -> Callable[_Arguments, Result
         if not ray.is_initialized():
             raise DeviceError("there is no cluster: call ray.init first")
         bound: _Search = functools.partial(search, *args)
-        return bound(**keywords, delegate=_Parts(bound, keywords))
+        with closing(_Parts(bound, keywords)) as parts:
+            return bound(**keywords, delegate=parts)
 
     return on_the_cluster
 

@@ -190,7 +190,7 @@ public:
                 ++counts.rejections[has_room ? *reason : "other"];
             }
             if (rejections_in_a_row_ == rejections_before_hint &&
-                status_.algorithm.starts_with("et")) {
+                (status_.algorithm == "ethash" || status_.algorithm == "etchash")) {
                 note(
                     {"",
                      format(

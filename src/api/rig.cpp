@@ -38,6 +38,7 @@ Runners Rig::select(const DeviceOptions& options, const Callbacks& callbacks) {
     if (!(options.device_timeout >= 2 * options.launch.max_latency)) {
         throw InputError("device-timeout", "must be at least twice the longest latency");
     }
+    retire_cpu_if_busy();
     if (options.threads != threads_) {
         threads_ = options.threads;
         discoveries_.erase(Backend::cpu);
@@ -71,6 +72,15 @@ Runners Rig::select(const DeviceOptions& options, const Callbacks& callbacks) {
         selected.push_back(runner);
     }
     return selected;
+}
+
+/// A light cache, or a user's function that never returns, need not hold up the next search.
+void Rig::retire_cpu_if_busy() {
+    const auto cpu = runners_.find("cpu");
+    if (cpu != runners_.end() && cpu->second && !cpu->second->is_lost() && cpu->second->is_busy()) {
+        std::erase_if(retired_, [](const auto& runner) { return !runner->is_busy(); });
+        retired_.push_back(std::move(runners_.extract(cpu).mapped()));
+    }
 }
 
 const Discovery& Rig::discover(Backend backend) {

@@ -18,11 +18,13 @@ public:
 
 private:
     const Discovery& discover(Backend backend);
+    void retire_cpu_if_busy();
 
     std::shared_ptr<TuningStore> store_;
     std::optional<unsigned> threads_;
     std::map<Backend, Discovery> discoveries_;
     std::map<std::string, std::shared_ptr<Runner>> runners_;
+    Runners retired_; // They were still busy with a search that had been stopped.
 };
 
 } // namespace sluice

@@ -46,9 +46,7 @@ std::vector<Exercise> exercises_for(const Algorithm& algorithm) {
 
 std::string test_reference(const Algorithm& algorithm) {
     for (const KnownAnswer& answer : algorithm.known_answers()) {
-        const auto hit = answer.job->check(answer.index);
-        if (!hit ||
-            (hit->hash.empty() ? hit->details.at("key") : to_hex(hit->hash)) != answer.hex) {
+        if (!answer.holds()) {
             return format("index {} does not give {}", answer.index, answer.hex);
         }
     }

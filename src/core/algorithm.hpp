@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/job.hpp"
+#include "core/text.hpp"
 #include "sluice/measure.hpp"
 
 namespace sluice {
@@ -11,6 +12,11 @@ struct KnownAnswer {
     JobPtr job;
     u64 index = 0;
     std::string hex;
+
+    [[nodiscard]] bool holds() const {
+        const auto hit = job->check(index);
+        return hit && (hit->hash.empty() ? hit->details.at("key") : to_hex(hit->hash)) == hex;
+    }
 };
 
 /// The makers throw InputError. One that is null means that the command does not apply.

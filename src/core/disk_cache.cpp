@@ -1,6 +1,7 @@
 #include "core/disk_cache.hpp"
 
 #include "core/files.hpp"
+#include "core/fingerprint.hpp"
 #include "core/text.hpp"
 
 #include <algorithm>

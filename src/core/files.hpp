@@ -60,8 +60,4 @@ std::optional<std::string> environment(const char* name);
 /// sluice's folder under XDG_CACHE_HOME or ~/.cache, which may not exist yet.
 std::optional<std::filesystem::path> cache_directory();
 
-/// A quick hash for naming and checking files. It does not resist forgery. Checkpoints hold its
-/// values, so it must not change.
-u64 fingerprint(std::string_view data);
-
 } // namespace sluice

@@ -117,6 +117,9 @@ Digest parse_digest(const std::string& option, std::string_view text) {
 
 Count parse_integer(const std::string& option, std::string_view text, Count least, Count most) {
     const auto value = read_integer(trim(text));
+    if (trim(text).starts_with('-') && read_integer(trim(text).substr(1))) {
+        throw InputError(option, format("{} is negative", quote(text)));
+    }
     if (!value) {
         throw InputError(
             option, format("{} is not a whole number; write decimal, 0x... or 2^N", quote(text)));
@@ -133,7 +136,7 @@ double parse_positive(const std::string& option, std::string_view text) {
     double value = 0;
     const auto [end, error] = std::from_chars(number.begin(), number.end(), value);
     if (error != std::errc{} || end != number.end() || !std::isfinite(value) || value <= 0) {
-        throw InputError(option, format("{} is not a number above zero", quote(text)));
+        throw InputError(option, format("{} is not a finite number above zero", quote(text)));
     }
     return value;
 }

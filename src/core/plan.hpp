@@ -49,10 +49,12 @@ struct Recipe {
 };
 
 struct Plan {
+    static constexpr std::size_t max_constant_bytes = 4000; ///< CUDA passes them as an argument.
+
     Range range; ///< The indices that this plan can test.
     Kernel kernel;
     std::vector<Dataset> datasets;
-    Bytes constants; ///< At most 4,000 bytes, as CUDA passes them as an argument.
+    Bytes constants;
 };
 
 } // namespace sluice

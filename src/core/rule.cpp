@@ -140,4 +140,16 @@ Digest target_from_compact(const std::string& option, u32 bits) {
     return target;
 }
 
+Rule rule_of_header(const BlockHeader& block, std::size_t header_bytes) {
+    constexpr std::size_t bits_at = 72;
+    if (block.header.size() != header_bytes) {
+        throw InputError("header",
+                         format("a {} header has {} bytes ({} hex digits), not {}", block.algorithm,
+                                header_bytes, 2 * header_bytes, block.header.size()));
+    }
+    return Rule::at_most(block.target
+                             ? *block.target
+                             : target_from_compact("header", load_le32(block.header, bits_at)));
+}
+
 } // namespace sluice

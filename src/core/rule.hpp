@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/ints.hpp"
+#include "sluice/search.hpp"
 #include "sluice/types.hpp"
 
 #include <span>
@@ -45,5 +46,9 @@ u32 compact_bits(const std::string& option, std::span<const u8> shown);
 /// The target that a header's compact "bits" field stands for. Throws InputError, naming
 /// `option`, when that is zero, negative or too large.
 Digest target_from_compact(const std::string& option, u32 bits);
+
+/// The target that `block` gives, or else the one in its header, which is laid out as Bitcoin's.
+/// Throws InputError unless that has `header_bytes`.
+Rule rule_of_header(const BlockHeader& block, std::size_t header_bytes);
 
 } // namespace sluice

@@ -1,6 +1,6 @@
 #include "engine/checkpoint_format.hpp"
 
-#include "core/files.hpp"
+#include "core/fingerprint.hpp"
 #include "core/parse.hpp"
 #include "core/text.hpp"
 

@@ -119,9 +119,9 @@ Buffers Datasets::held(const std::vector<Dataset>& wanted) const {
     return buffers;
 }
 
-bool Datasets::has_room_for(const std::vector<Dataset>& wanted) const {
+bool Datasets::has_room_for(const std::vector<Dataset>& wanted, unsigned times) const {
     const u64 needed = missing_bytes(wanted);
-    return needed < surely_fits || needed <= device_->free_memory();
+    return needed < surely_fits || times * needed <= device_->free_memory();
 }
 
 u64 Datasets::missing_bytes(const std::vector<Dataset>& wanted) const {

@@ -20,7 +20,7 @@ public:
 
     /// Those that are there already.
     [[nodiscard]] Buffers held(const std::vector<Dataset>& wanted) const;
-    [[nodiscard]] bool has_room_for(const std::vector<Dataset>& wanted) const;
+    [[nodiscard]] bool has_room_for(const std::vector<Dataset>& wanted, unsigned times = 1) const;
 
 private:
     [[nodiscard]] u64 missing_bytes(const std::vector<Dataset>& wanted) const;

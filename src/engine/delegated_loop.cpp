@@ -40,6 +40,10 @@ void DelegatedLoop::receive(Delegate::Finished finished) {
         return;
     }
     const Lease& lease = part.mapped();
+    if (finished.is_given_back) {
+        ledger_->give_back(lease);
+        return;
+    }
     std::ranges::sort(finished.hits);
     std::vector<Hit> hits;
     for (const u64 index : finished.hits) {

@@ -1,6 +1,6 @@
 #include "engine/loader.hpp"
 
-#include "core/files.hpp"
+#include "core/fingerprint.hpp"
 #include "engine/proof.hpp"
 
 #include <bit>
@@ -25,7 +25,8 @@ u64 proof_key(const Plan& plan, const Tuning& tuning) {
 Proved Loader::load(const Assignment& next, Proved outgoing, const BuildWatcher& watch) {
     carried_over_ = datasets_.held(next.plan.datasets);
     outgoing = {};
-    if (ahead_.valid() && !datasets_.has_room_for(next.plan.datasets)) {
+    // The other thread may be about to take as much again.
+    if (ahead_.valid() && !datasets_.has_room_for(next.plan.datasets, 2)) {
         abandon_look_ahead();
     }
     Proved proved = prepare(next, watch);
@@ -68,6 +69,9 @@ void Loader::discard_datasets(Proved outgoing) {
 
 Proved Loader::prepare(const Assignment& next, const BuildWatcher& watch) {
     const auto& [job, tuning, plan] = next;
+    if (plan.constants.size() > Plan::max_constant_bytes) {
+        throw std::logic_error("a plan has more constants than a kernel can take");
+    }
     Proved proved{device_->load(plan.kernel, tuning, datasets_.get(plan.datasets, watch))};
     proved.proof_size = proof_size(plan, proved.program->shape());
     const u64 key = proof_key(plan, tuning);

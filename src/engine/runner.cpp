@@ -46,6 +46,10 @@ void Runner::start(std::shared_ptr<Board> board, std::size_t seat, const LaunchO
     });
 }
 
+bool Runner::is_busy() const {
+    return finished_.valid() && finished_.wait_for(Seconds(0.2)) != std::future_status::ready;
+}
+
 bool Runner::is_lost() const { return given_up_ || shared_->failed; }
 
 } // namespace sluice

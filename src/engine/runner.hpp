@@ -27,6 +27,8 @@ public:
 
     /// Once its device has failed or hung, a runner should be replaced.
     [[nodiscard]] bool is_lost() const;
+    /// Whether its last task is still going, after a short wait for it.
+    [[nodiscard]] bool is_busy() const;
     void give_up() { given_up_ = true; }
 
 private:

@@ -64,8 +64,8 @@ INLINE u32 multiply_add(u32 x, u32 y, u32 z) {
 #endif
 }
 
-// x + y, given a hidden 1. Both should differ between threads. An instruction takes only one
-// operand that does not, so one such sum can move the 1 to a register for all, which costs 10%.
+// x + y, given a hidden 1. Neither should be a constant: an instruction has one slot for those,
+// and the 1 needs it. A single such sum can move the 1 to a register for all, which costs 10%.
 INLINE word add_on_multiplier(word x, word y, u32 one) {
     return HAS_PTX ? multiply_add(x, one, y) : x + y;
 }

@@ -1,7 +1,7 @@
 #include "kernel/source.hpp"
 
 #include "core/cache.hpp"
-#include "core/files.hpp"
+#include "core/fingerprint.hpp"
 #include "core/text.hpp"
 
 #include <algorithm>

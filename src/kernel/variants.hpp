@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/instruction_set.hpp"
+#include "kernel/source.hpp"
 #include "sluice/devices.hpp"
 
 #include <algorithm>
@@ -35,13 +36,21 @@ inline std::vector<std::string> vector_variants(const DeviceInfo& device) {
     return variants;
 }
 
-/// For a kernel that can send its additions to NVIDIA's multiply pipe: "imad" does. Best first.
+/// For an algorithm with a cpu_vectors.cpp. Best first.
+inline std::vector<std::string> variants_for(const DeviceInfo& device,
+                                             const std::vector<std::string>& on_a_gpu) {
+    return device.backend == Backend::cpu ? vector_variants(device) : on_a_gpu;
+}
+
+/// For a kernel that can send its additions to NVIDIA's multiply pipe.
 inline std::vector<std::string> adder_variants(const DeviceInfo& device) {
-    if (device.backend == Backend::cpu) {
-        return vector_variants(device);
-    }
     return has_multiply_pipe(device) ? std::vector<std::string>{"imad", "plain"}
-                                     : std::vector<std::string>{"plain"};
+                                     : variants_for(device, {"plain"});
+}
+
+/// What tells such a kernel its variant.
+inline Definition multiply_in(std::string_view variant) {
+    return {"MULTIPLY", variant == "imad" ? 1U : 0U};
 }
 
 /// Calls pick.operator()<Set>() with the set that one of vector_variants() names.

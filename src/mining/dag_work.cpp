@@ -2,15 +2,14 @@
 
 #include "core/rule.hpp"
 #include "core/text.hpp"
-#include "reference/keccak.hpp"
+#include "reference/ethash.hpp"
 
 namespace sluice::mining {
 namespace {
 
-constexpr u64 seed_blocks = 30'000;
+constexpr u64 seed_blocks = reference::ethash_epoch_blocks;
 constexpr u64 most_seed_steps = 4096;
-/// From here, Etchash uses every second seed for twice as long.
-constexpr u64 first_long_step = 390;
+constexpr u64 first_long_step = reference::first_etchash_block / seed_blocks;
 
 const std::map<Digest, u64>& steps_by_seed() {
     static const auto table = [] {

@@ -20,6 +20,9 @@ struct Attempt {
 std::vector<Attempt> attempts_for(Scheme scheme, const std::string& algorithm) {
     const bool is_ethereum = algorithm == "ethash" || algorithm == "etchash";
     const bool is_kawpow = algorithm == "kawpow";
+    if (!is_ethereum && !is_kawpow && algorithm != "sha256d" && algorithm != "heavy") {
+        return {};
+    }
     if (scheme == Scheme::http && algorithm != "heavy") {
         const CodecMaker node = is_kawpow ? ravencoin_node : block_template;
         return {{is_ethereum ? eth_getwork : node}};

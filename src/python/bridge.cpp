@@ -3,6 +3,7 @@
 #include "core/range.hpp"
 #include "python/results.hpp"
 
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
@@ -77,9 +78,9 @@ Delegate Bridge::delegate_to(nb::handle object) {
     delegate.collect = [this, object](double seconds) {
         std::vector<Delegate::Finished> finished;
         guarded([&] {
-            using Parts = std::vector<std::pair<u64, std::vector<u64>>>;
+            using Parts = std::vector<std::pair<u64, std::optional<std::vector<u64>>>>;
             for (auto& [start, hits] : nb::cast<Parts>(object.attr("collect")(seconds))) {
-                finished.push_back({start, std::move(hits)});
+                finished.push_back({start, hits.value_or(std::vector<u64>{}), !hits});
             }
         });
         return finished;

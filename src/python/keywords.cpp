@@ -37,6 +37,10 @@ Keywords::Keywords(const nb::dict& given) {
     }
 }
 
+bool Keywords::has(const std::string& name) const {
+    return left_.contains(name) && !left_.at(name).is_none();
+}
+
 std::optional<nb::object> Keywords::object(const std::string& name) {
     const auto entry = left_.extract(name);
     return entry.empty() || entry.mapped().is_none() ? std::nullopt : std::optional(entry.mapped());
@@ -61,8 +65,14 @@ std::optional<std::string> Keywords::text(const std::string& name) {
 
 std::optional<std::string> Keywords::path(const std::string& name) {
     const auto value = object(name);
-    return value ? std::optional(contents_of(nb::module_::import_("os").attr("fsencode")(*value)))
-                 : std::nullopt;
+    if (!value) {
+        return std::nullopt;
+    }
+    std::string path = contents_of(nb::module_::import_("os").attr("fsencode")(*value));
+    if (path.find('\0') != std::string::npos) {
+        throw InputError(name, format("{} has a zero byte", quote(path)));
+    }
+    return path;
 }
 
 std::optional<Bytes> Keywords::bytes(const std::string& name) {

@@ -20,6 +20,8 @@ class Keywords {
 public:
     explicit Keywords(const nb::dict& given);
 
+    [[nodiscard]] bool has(const std::string& name) const;
+
     std::optional<nb::object> object(const std::string& name);
     std::optional<nb::object> callable(const std::string& name);
     std::optional<std::string> text(const std::string& name);

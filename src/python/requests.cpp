@@ -142,7 +142,8 @@ BenchOptions read_bench_options(Keywords& given) {
 
     Workload& workload = options.workload;
     set_if(workload.algorithm, given.text("algorithm"));
-    if (Function function = read_function(given); !function.source.empty()) {
+    const bool has_source = given.has("source");
+    if (Function function = read_function(given); has_source) {
         workload.function = std::move(function);
         workload.algorithm = "function";
     }

@@ -7,6 +7,11 @@
 
 namespace sluice::reference {
 
+/// Blocks from one seed to the next.
+inline constexpr u64 ethash_epoch_blocks = 30'000;
+/// From here, Etchash uses every second seed for twice as long.
+inline constexpr u64 first_etchash_block = 11'700'000;
+
 /// 64 bytes of the light cache or of the dataset, as little-endian words.
 using Item = std::array<u32, 16>;
 

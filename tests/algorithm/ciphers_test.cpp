@@ -147,6 +147,8 @@ TEST(KeySearch, ShortTextBringsAWarningOfFalseKeys) {
     SearchOptions options;
     options.on_notice = [&](const std::string& notice) { notices.push_back(notice); };
     Engine().keysearch({"rc4", "01????", {}, {0}, {7}}, options);
+    options.shard = {0, 32}; // Which is empty.
+    Engine().keysearch({"rc4", "0?", {}, {0}, {7}}, options);
     EXPECT_THAT(notices, ElementsAre(HasSubstr("about 256 false keys")));
 }
 

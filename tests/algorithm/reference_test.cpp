@@ -18,7 +18,7 @@ TEST(Reference, GivesEachAlgorithmsOwnKnownAnswers) {
         const auto answers = algorithm.known_answers();
         EXPECT_THAT(answers, Not(IsEmpty())) << algorithm.name;
         for (const KnownAnswer& answer : answers) {
-            EXPECT_EQ(to_hex(answer.job->check(answer.index).value_or(Hit{}).hash), answer.hex);
+            EXPECT_TRUE(answer.holds()) << answer.hex;
             EXPECT_FALSE(answer.job->check(answer.index + 1)) << algorithm.name;
         }
     }

@@ -113,6 +113,8 @@ TEST_P(Kernels, TheDefaultStaysWithinItsBudgetOnSm90) {
     const Tuning tuning = default_tuning(job->tuning_space(card), card);
     const KernelSize size =
         size_of(compiler.compile(job->plan(0, card, tuning).kernel.source, tuning.register_cap));
+    ASSERT_TRUE(budgets.contains(GetParam()))
+        << "give it a budget; it has " << size.instructions << " instructions";
     const KernelSize& budget = budgets.at(GetParam());
     EXPECT_LE(size.instructions, budget.instructions);
     EXPECT_LE(size.on_alu, budget.on_alu);
@@ -130,7 +132,9 @@ std::vector<std::string> kernel_names() {
 }
 
 INSTANTIATE_TEST_SUITE_P(Of, Kernels, testing::ValuesIn(kernel_names()), [](const auto& instance) {
-    return instance.param.substr(0, instance.param.find('-'));
+    std::string name = instance.param;
+    std::erase(name, '-');
+    return name;
 });
 
 TEST(Nvrtc, OneThatIsNamedUsesItsOwnBuiltins) {

@@ -1,4 +1,5 @@
 // The benchmarks, the tuner and the self-test, on every back end.
+#include "api/registry.hpp"
 #include "support/on_device.hpp"
 
 #include <cmath>
@@ -31,16 +32,23 @@ TEST_P(Measure, ABenchmarkFindsTheHitsThatItsWorkShouldGive) {
                 3 + (6 * std::sqrt(result.expected_hits)));
 }
 
+// This is what holds a new algorithm's kernels to its reference.
 TEST_P(Measure, TheSelfTestPassesOnEveryVariant) {
-    SelftestOptions options;
-    options.devices = device().id;
-    options.algorithm = "sha256d";
-    std::vector<std::string> tested;
-    for (const Check& check : engine().selftest(options)) {
-        EXPECT_EQ(check.failure, "") << check.variant;
-        tested.push_back(check.variant);
+    const bool compiles_slowly = device().backend == Backend::opencl && !device().is_gpu;
+    for (const std::string& algorithm : algorithm_names(&Algorithm::sample)) {
+        if (compiles_slowly && algorithm != "sha256d") {
+            continue;
+        }
+        SelftestOptions options;
+        options.devices = device().id;
+        options.algorithm = algorithm;
+        std::vector<std::string> tested;
+        for (const Check& check : engine().selftest(options)) {
+            EXPECT_EQ(check.failure, "") << algorithm << " " << check.variant;
+            tested.push_back(check.variant);
+        }
+        EXPECT_THAT(tested, testing::IsSupersetOf(variants(algorithm)));
     }
-    EXPECT_THAT(tested, testing::IsSupersetOf(variants("sha256d")));
 }
 
 // Each probe throws unless the device gives the answer that the host worked out.

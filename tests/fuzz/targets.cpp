@@ -4,6 +4,7 @@
 #include "cli/config.hpp"
 #include "core/bytes.hpp"
 #include "core/files.hpp"
+#include "core/fingerprint.hpp"
 #include "core/nonce_format.hpp"
 #include "core/parse.hpp"
 #include "core/text.hpp"

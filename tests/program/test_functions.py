@@ -92,6 +92,45 @@ def test_tables_helpers_and_data_give_whole_sets(device, file):
         assert hits_of(file(source), *flags) == list(filter(passes, range(first, first + 2001)))
 
 
+@DEVICES
+def test_names_mean_what_they_mean_in_c(device, file):
+    source = """
+        #ifdef DEBUG
+        #include <stdio.h>
+        const u8 S1[4] = {0};
+        #else
+        const u8 S1[4] = {3, 2, 1, 0};
+        #endif
+        const u8 S2[4] = {1, 3, 0, 2}, unused[1] = {0};
+        const u8 hidden[4] = {0, 1, 2, 3};
+        #define LOOK(S1, x) S1[(x) % 4]
+        #define PASTE(n, x) S##n[(x) % 4]
+        #define ADDER(name, n) static uint_fast8_t name(u32 x) { return x + UINT8_C(n); }
+        ADDER(line, 1)
+        typedef struct { u8 S2[4]; } Box;
+        static u8 pick(const u8* hidden, u32 x) { return hidden[x % 4]; }
+        bool test(u64 i) {
+            static const u32 weights[2] = {10, 100};
+            const Box box = {{9, 8, 7, 6}};
+            const u32 product = weights[i / 4 % 2] * LOOK(S2, i / 8);
+            return line(pick(box.S2, i) + product + PASTE(1, i / 32)) == 210;
+        }"""
+    expected = [
+        i
+        for i in range(500)
+        if (1 + 9 - i % 4 + (10, 100)[i // 4 % 2] * (1, 3, 0, 2)[i // 8 % 4] + 3 - i // 32 % 4)
+        % 256
+        == 210
+    ]
+    assert hits_of(file(source), "--count", 500, "--all", "-d", device) == expected != []
+    assert "name[i]: hidden" in run("run", file(source), "--count", 1).stderr
+
+
+def test_a_crash_is_put_down_to_the_function(file):
+    outcome = run("run", file("bool test(u64 i) { return *(volatile u8*)i; }"), "-d", "cpu")
+    assert (outcome.returncode, "the function crashed" in outcome.stderr) == (-11, True)
+
+
 @pytest.mark.parametrize(("mark", "line_end"), [("\ufeff", "\r\n"), ("", "\r")])
 def test_a_mark_and_other_line_ends_change_nothing(file, mark, line_end):
     source = mark + "// Seven.\n#define N \\\n 7\nbool test(u64 i) { return i == N; }"
@@ -106,8 +145,14 @@ def test_a_mark_and_other_line_ends_change_nothing(file, mark, line_end):
         ("\n#include <stdio.h>\nbool test(u64 i) { return true; }", "mine.c:2"),
         ("bool test(u64 i) { return true; }".encode("utf-16"), "save it as UTF-8"),
         (" " * (2**20 + 1), "limit of 1 MiB"),
+        ("const u8 t[] = {1}\nbool test(u64 i) { return t[0]; }", "mine.c:2:"),
+        (
+            "#include <stdint.h>\nbool test(u64 i) {\n static u8 b[2]; return b[0]; }",
+            "mine.c:3: a static",
+        ),
+        ("#include <math.h>", "only <stdint.h>"),
     ],
-    ids=range(5),
+    ids=range(8),
 )
 def test_a_bad_file_is_refused_with_its_cause(file, source, cause):
     outcome = run("run", file(source))

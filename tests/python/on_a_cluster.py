@@ -3,6 +3,7 @@
 import os
 import signal
 import socket
+import time
 
 import pytest
 import ray
@@ -55,7 +56,7 @@ def test_every_kind_of_search_runs():
 def test_mistakes_are_named():
     with pytest.raises(sluice.DeviceError, match="has no GPU"):
         sluice.cluster.solve(zero_bits=1, device="cuda")
-    with pytest.raises(sluice.InputError, match="turbo"):
+    with pytest.raises(sluice.InputError, match="^variant.*turbo"):
         sluice.cluster.solve(zero_bits=1, variant="turbo")
 
 
@@ -74,6 +75,24 @@ def test_a_checkpoint_passes_between_a_cluster_and_the_command(tmp_path):
     )
     assert stopped.status == "stopped"
     assert indices_in(result_of(*command, "--checkpoint", path)) == indices_in(result_of(*command))
+
+
+def test_cpus_take_over_from_a_gpu_that_is_broken_or_held(cluster, monkeypatch):
+    if any(device.gpu for device in sluice.devices()):
+        pytest.skip("this machine's GPU works")
+    monkeypatch.setattr(sluice.cluster, "_RETRIES", 0)
+    search = {"prefix": b"z", "zero_bits": 16}
+    expected = sluice.solve(**search).hits
+    node = cluster.add_node(**{**NODE, "num_cpus": 0, "num_gpus": 1})
+    with pytest.warns(RuntimeWarning, match="GPUs failed.*going on without them"):
+        assert sluice.cluster.solve(**search).hits == expected
+
+    monkeypatch.setattr(sluice.cluster, "_FIRST_PATIENCE", 0.5)
+    holder = ray.remote(num_gpus=1, num_cpus=0)(lambda: time.sleep(600)).remote()
+    until(lambda: not ray.available_resources().get("GPU"))
+    assert sluice.cluster.solve(**search).hits == expected
+    ray.cancel(holder, force=True)
+    cluster.remove_node(node)
 
 
 def test_no_range_is_lost_with_a_worker_and_then_a_node(cluster):

@@ -96,6 +96,8 @@ def test_each_flag_has_its_keyword(command):
         ({"best": True, "shard": "0/2"}, TypeError, "shard must be a tuple"),
         ({"best": True, "devcie": "cpu"}, TypeError, "unexpected keyword argument 'devcie'"),
         ({"best": True, "device": "cuda:99"}, RuntimeError, "cuda:99"),
+        ({"zero_bits": 1, "progress": True}, TypeError, "^progress must be callable"),
+        ({"zero_bits": 1, "checkpoint": "a\0b"}, ValueError, "^checkpoint.*zero byte"),
     ],
 )
 def test_mistakes_raise_ordinary_exceptions(keywords, error, message):
@@ -151,10 +153,19 @@ def test_a_forked_child_can_search():
         assert pool.apply_async(lowest_nonce, [b"c"]).get(60) == expected
 
 
-def test_python_exits_cleanly_under_a_daemon_threads_search():
-    script = """import sluice, threading
+def test_a_stopped_search_that_is_stuck_does_not_hold_up_the_next():
+    script = """import os, sluice
+endless = "bool test(u64 i) { volatile u64 x = i; while (x == 5000) {} return false; }"
+sluice.run(endless, device="cpu", time_limit=0.5)
+os._exit(len(sluice.solve(zero_bits=8, device="cpu").hits) + 10)"""
+    assert subprocess.run([sys.executable, "-c", script], timeout=60).returncode == 11
+
+
+@pytest.mark.parametrize("callback", ["running.set()", "(running.set(), threading.Event().wait())"])
+def test_python_exits_cleanly_under_a_daemon_threads_search(callback):
+    script = f"""import sluice, threading
 running = threading.Event()
-keywords = dict(zero_bits=99, progress=lambda _: running.set())
+keywords = dict(zero_bits=99, progress=lambda _: {callback})
 threading.Thread(target=sluice.solve, kwargs=keywords, daemon=True).start()
 running.wait()"""
     outcome = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
@@ -166,3 +177,9 @@ def test_the_package_and_the_library_have_one_version():
         tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
         == sluice.__version__
     )
+
+
+def test_the_manuals_example_runs(capsys):
+    exec((ROOT / "docs" / "python.md").read_text().split("```python")[1].split("```")[0], {})
+    nonce, digest = capsys.readouterr().out.split()
+    assert hashlib.sha256(f"hello {nonce}".encode()).hexdigest() == digest

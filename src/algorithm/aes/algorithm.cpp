@@ -15,7 +15,7 @@ constexpr u32 table_bytes = 32 * 1024;
 u32 tables_of(const std::string& variant) { return static_cast<u32>(variant.back() - '0'); }
 
 TuningSpace tuning_space(const DeviceInfo& device) {
-    TuningSpace space{"aes-128", {}, source_fingerprint(gpu_entry)};
+    TuningSpace space{{}, {}, source_fingerprint(gpu_entry)};
     if (device.backend == Backend::cpu) {
         for (const char* feature : {"vaes512", "vaes256", "aes-ni"}) {
             if (has_feature(device, feature)) {
@@ -92,13 +92,6 @@ std::vector<KnownAnswer> known_answers() {
 
 } // namespace
 
-Algorithm key_search() {
-    return {
-        .name = family.name,
-        .cipher = [](const KeySearch& search) { return cipher::make_job(family, search); },
-        .sample = [](const Workload&, u32 serial,
-                     unsigned hit_bits) { return cipher::sample_job(family, serial, hit_bits); },
-        .known_answers = known_answers};
-}
+Algorithm key_search() { return cipher::algorithm_for<family>(known_answers); }
 
 } // namespace sluice::aes

@@ -143,7 +143,9 @@ public:
     }
 
     [[nodiscard]] TuningSpace tuning_space(const DeviceInfo& device) const override {
-        return family_->tuning_space(device);
+        TuningSpace space = family_->tuning_space(device);
+        space.name = family_->name;
+        return space;
     }
 
     [[nodiscard]] Demand demand(const DeviceInfo& device, const Tuning& tuning) const override {
@@ -180,14 +182,13 @@ public:
     }
 
     [[nodiscard]] std::optional<std::string> caveat(Range range) const override {
-        const double false_keys = static_cast<double>(range.count - 1) * hit_chance();
+        const double false_keys = (static_cast<double>(range.count) - 1) * hit_chance();
         if (false_keys < false_keys_worth_telling) {
             return std::nullopt;
         }
         const double missing_bits = std::log2(false_keys / false_keys_worth_telling);
         return format("the text is too short to single out one key: expect about {:.3g} false keys "
-                      "that fit it. "
-                      "Ask for all hits, or give {} more bytes",
+                      "that fit it. Ask for all hits, or give {} more bytes",
                       false_keys, std::floor(missing_bits / 8) + 1);
     }
 
@@ -225,7 +226,7 @@ JobPtr make_job(const Family& family, const KeySearch& search) {
 JobPtr sample_job(const Family& family, u32 serial, unsigned hit_bits) {
     // Any bits will do as a ciphertext but zeros, which RC4's second byte favours.
     KnownText text{memory_of(serial), Bytes(32, 0xa7), hit_bits, 0};
-    static_cast<void>(Rule::zero_bits(hit_bits));
+    static_cast<void>(Rule::zero_bits(hit_bits)); // Throws if there are too many.
     text.plaintext.resize(text.ciphertext.size());
     KeySearch search;
     search.key = family.sample_key;

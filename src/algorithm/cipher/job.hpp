@@ -39,4 +39,13 @@ JobPtr sample_job(const Family& family, u32 serial, unsigned hit_bits);
 KnownAnswer known_answer(const Family& family, const std::string& key, std::string_view plaintext,
                          std::string_view ciphertext, u64 drop = 0);
 
+template <const Family& Cipher>
+Algorithm algorithm_for(std::vector<KnownAnswer> (*known_answers)()) {
+    return {.name = Cipher.name,
+            .cipher = [](const KeySearch& search) { return make_job(Cipher, search); },
+            .sample = [](const Workload&, u32 serial,
+                         unsigned hit_bits) { return sample_job(Cipher, serial, hit_bits); },
+            .known_answers = known_answers};
+}
+
 } // namespace sluice::cipher

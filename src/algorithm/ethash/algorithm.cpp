@@ -9,8 +9,8 @@ namespace sluice::ethash {
 namespace {
 
 constexpr std::string_view gpu_entry = "algorithm/ethash/gpu.h";
-constexpr u64 epoch_blocks = 30'000;
-constexpr u64 first_etchash_block = 11'700'000;
+constexpr u64 epoch_blocks = reference::ethash_epoch_blocks;
+using reference::first_etchash_block;
 /// About ten minutes. Preparing sooner would hold a second DAG for no gain.
 constexpr u64 blocks_of_warning = 50;
 
@@ -36,8 +36,7 @@ reference::ProofOfWork hash(const dag::Work& work, u64 nonce) {
 TuningSpace tuning_space(const DeviceInfo& device) {
     TuningSpace space;
     space.source = source_fingerprint(gpu_entry);
-    space.variants = device.backend == Backend::cpu ? vector_variants(device)
-                                                    : std::vector<std::string>{"x4", "x8", "x2"};
+    space.variants = variants_for(device, {"x4", "x8", "x2"});
     space.block_sizes = {128, 256, 64, 512};
     space.blocks_per_unit = {1024, 0, 4, 8, 32};
     space.block_multiple = nvidia_architecture(device) != 0 ? 32 : 8;

@@ -5,6 +5,7 @@
 #include "core/bytes.hpp"
 #include "core/cache.hpp"
 #include "core/files.hpp"
+#include "core/fingerprint.hpp"
 #include "core/text.hpp"
 #include "kernel/prelude_cpu.hpp"
 
@@ -23,6 +24,7 @@ struct Built {
     std::string gpu_source;
     u64 fingerprint = 0;
     Find find = nullptr; ///< Null without a compiler.
+    std::vector<std::string> slow_tables;
 };
 
 struct CpuConstants {
@@ -106,9 +108,15 @@ public:
     }
 
     [[nodiscard]] std::optional<std::string> caveat(Range /*range*/) const override {
-        return built_->find != nullptr
-                   ? std::nullopt
-                   : std::optional(format("{}, so hits are unconfirmed", no_compiler));
+        if (built_->find == nullptr) {
+            return format("{}, so hits are unconfirmed", no_compiler);
+        }
+        if (!built_->slow_tables.empty()) {
+            return format("a GPU keeps a table in slower memory if its name is used other than in "
+                          "name[i]: {}",
+                          join(built_->slow_tables));
+        }
+        return std::nullopt;
     }
 
 private:
@@ -121,10 +129,14 @@ std::shared_ptr<const Built> build(const Function& function) {
     static Cache<const Built> recent(16);
     return recent.get(
         format("{}\n{}\n{}", environment("CC").value_or(""), function.name, function.source), [&] {
-            const Sources sources = translate(function);
+            const Sources sources = translate(function, preprocess);
+            const Find find = build_for_cpu(sources.cpu);
+            if (sources.missing_test) {
+                throw InputError("file", *sources.missing_test);
+            }
             return std::make_shared<const Built>(
                 Built{std::filesystem::path(function.name).filename(), sources.gpu,
-                      fingerprint(function.source), build_for_cpu(sources.cpu)});
+                      fingerprint(function.source), find, sources.slow_tables});
         });
 }
 

@@ -16,10 +16,18 @@ typedef signed char int8_t;
 typedef short int16_t;
 typedef int int32_t;
 typedef long int64_t;
+typedef uint8_t uint_least8_t, uint_fast8_t;
+typedef uint16_t uint_least16_t;
+typedef uint32_t uint_least32_t;
+typedef uint64_t uint_least64_t, uint_fast16_t, uint_fast32_t, uint_fast64_t;
+#define INT32_MAX 0x7fffffff
+#define INT64_MAX 0x7fffffffffffffffL
 #define UINT8_MAX 0xff
 #define UINT16_MAX 0xffff
 #define UINT32_MAX 0xffffffffU
 #define UINT64_MAX 0xffffffffffffffffUL
+#define UINT8_C(value) value
+#define UINT16_C(value) value
 #define UINT32_C(value) value##U
 #define UINT64_C(value) value##UL
 #define SLUICE_HELPER INLINE

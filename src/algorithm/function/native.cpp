@@ -1,5 +1,6 @@
 #include "algorithm/function/native.hpp"
 
+#include "algorithm/function/outline.hpp"
 #include "core/files.hpp"
 #include "core/parse.hpp"
 #include "core/shared_library.hpp"
@@ -20,6 +21,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t longest_log = 4000;
+constexpr std::size_t longest_expansion = std::size_t{16} << 20U;
 
 /// A private folder that is removed with all that it holds. The cache comes first, as programs may
 /// not run from /tmp.
@@ -76,23 +78,6 @@ std::optional<bool> run_program(std::vector<std::string> words, const std::strin
     return status == 0;
 }
 
-std::vector<std::string> compiler_command(const std::string& source, const std::string& library) {
-    // Wrapping and a signed char are what GPUs have; -z defs turns a missing function into an
-    // error.
-    const std::string command =
-        environment("CC").value_or("cc") +
-        " -O3 -march=native -fwrapv -fsigned-char -fno-strict-aliasing -shared -fPIC "
-        "-fvisibility=hidden"
-        " -Werror=implicit-function-declaration -Werror=return-type -Wl,-z,defs";
-    std::vector<std::string> words;
-    for (const std::string_view word : split(command, ' ')) {
-        words.emplace_back(word);
-    }
-    std::erase(words, "");
-    words.insert(words.end(), {source, "-o", library});
-    return words;
-}
-
 /// Its lines made printable, with the plain quotes that a compiler uses outside UTF-8.
 std::string shown_log(std::string log) {
     for (const std::string_view mark : {"\u2018", "\u2019"}) {
@@ -108,34 +93,88 @@ std::string shown_log(std::string log) {
     return shown;
 }
 
-} // namespace
+/// Makes the workshop's file "output" of `source`. Returns false if there is no compiler.
+bool compile(const Workshop& workshop, const std::string& source, std::string_view flags,
+             const std::vector<std::string>& more_flags = {}) {
+    replace_file(workshop.file("function.c"), {source});
+    const std::string command = format("{} {}", environment("CC").value_or("cc"), flags);
+    std::vector<std::string> words;
+    for (const std::string_view word : split(command, ' ')) {
+        words.emplace_back(word);
+    }
+    std::erase(words, "");
+    words.insert(words.end(), more_flags.begin(), more_flags.end());
+    words.insert(words.end(), {workshop.file("function.c"), "-o", workshop.file("output")});
+    const auto succeeded = run_program(words, workshop.file("log"));
+    if (succeeded == false) {
+        const std::string log = read_file(workshop.file("log"), longest_log);
+        // Of all mistakes, only a missing header is fatal.
+        const bool lacks_header = log.find("fatal error") != std::string::npos;
+        throw InputError("file", format("the C compiler refused it:{}{}{}", shown_log(log),
+                                        lacks_header ? "\n" : "", lacks_header ? header_rule : ""));
+    }
+    return succeeded.has_value();
+}
 
-Find build_for_cpu(const std::string& source) {
+/// Turns the preprocessor's marks, such as `# 7 "file" 2`, into standard ones.
+std::string with_line_directives(std::string_view expanded) {
+    std::string text;
+    for (const std::string_view line : split(expanded, '\n')) {
+        if (!line.starts_with("# ")) {
+            text.append(line).push_back('\n');
+        } else if (!line.starts_with("# 0")) {
+            text.append("#line").append(line.substr(1, line.rfind('"'))).push_back('\n');
+        }
+    }
+    return text;
+}
+
+template <class Work> auto in_a_workshop(const Work& work) {
     try {
-        const Workshop workshop;
-        replace_file(workshop.file("function.c"), {source});
-        const auto succeeded =
-            run_program(compiler_command(workshop.file("function.c"), workshop.file("function.so")),
-                        workshop.file("log"));
-        if (!succeeded) {
-            return nullptr;
-        }
-        if (!*succeeded) {
-            throw InputError("file", "the C compiler refused it:" +
-                                         shown_log(read_file(workshop.file("log"), longest_log)));
-        }
-        const auto library = SharedLibrary::open(workshop.file("function.so"));
-        if (!library) {
-            throw DeviceError(format("cannot load {}; may programs run from there?",
-                                     quote(workshop.file("function.so"))));
-        }
-        Find find = nullptr;
-        library->bind(find, "sluice_find");
-        return find;
+        return work(Workshop());
     } catch (const std::system_error& error) {
         throw DeviceError(
             format("cannot build the function for the CPU: {}", error.code().message()));
     }
+}
+
+} // namespace
+
+std::optional<std::string> preprocess(const std::string& source) {
+    return in_a_workshop([&](const Workshop& workshop) -> std::optional<std::string> {
+        for (const std::string_view header : allowed_headers) {
+            replace_file(workshop.file(format("{}.h", header).c_str()), {""}); // See helpers.h.
+        }
+        if (!compile(workshop, source, "-E -undef -nostdinc", {"-I", workshop.file("")})) {
+            return std::nullopt;
+        }
+        const std::string expanded = read_file(workshop.file("output"), longest_expansion + 1);
+        if (expanded.size() > longest_expansion) {
+            throw InputError("file", format("its macros make it longer than the limit of {}",
+                                            byte_size(longest_expansion)));
+        }
+        return with_line_directives(expanded);
+    });
+}
+
+Find build_for_cpu(const std::string& source) {
+    return in_a_workshop([&](const Workshop& workshop) -> Find {
+        // GPUs have a signed char; -z defs turns a missing function into an error.
+        if (!compile(workshop, source,
+                     "-O3 -march=native -fwrapv -fsigned-char -fno-strict-aliasing -shared -fPIC "
+                     "-fvisibility=hidden -Werror=implicit-function-declaration "
+                     "-Werror=return-type -Wl,-z,defs")) {
+            return nullptr;
+        }
+        const auto library = SharedLibrary::open(workshop.file("output"));
+        if (!library) {
+            throw DeviceError(format("cannot load {}; may programs run from there?",
+                                     quote(workshop.file("output"))));
+        }
+        Find find = nullptr;
+        library->bind(find, "sluice_find");
+        return find;
+    });
 }
 
 } // namespace sluice::function

@@ -16,6 +16,7 @@ public:
         : tokens_(&tokens), file_(&file) {}
 
     Outline run() {
+        count_odd_uses();
         int depth = 0;
         for (std::size_t i = 0; i + 1 < tokens_->size(); ++i) {
             const Token& token = at(i);
@@ -24,6 +25,9 @@ public:
             }
             if (token.in_directive) {
                 continue;
+            }
+            if (depth > 0 && token == "static" && at(i - 1) != "[") {
+                read_local_static(i);
             }
             depth -= token == ")" || token == "]" || token == "}" ? 1 : 0;
             if (depth == 0) {
@@ -55,13 +59,38 @@ private:
         if (at(start + 1) == "define") {
             outline_.names.insert(at(start + 2).text);
         } else if (at(start + 1) == "include") {
-            const Token& header = at(start + 3);
-            if (header != "stdint" && header != "stdbool" && header != "stddef") {
-                refuse(start, "only <stdint.h>, <stdbool.h> and <stddef.h> can be included, as a "
-                              "GPU has no C library");
+            if (std::ranges::count(allowed_headers, at(start + 3).text) == 0) {
+                refuse(start, std::string(header_rule));
             }
             for (std::size_t i = start; i < start + 7 && at(i).in_directive; ++i) {
-                outline_.include_tokens.insert(i);
+                outline_.dropped_tokens.insert(i);
+            }
+        }
+    }
+
+    /// Every thread would share one that can change, and OpenCL takes none.
+    void read_local_static(std::size_t start) {
+        bool is_const = at(start - 1) == "const";
+        for (std::size_t i = start;
+             i < tokens_->size() && at(i) != "=" && at(i) != ";" && at(i) != "["; ++i) {
+            is_const = at(i) == "const" || (is_const && at(i) != "*");
+        }
+        if (!is_const) {
+            refuse(start, "a static variable must be const: every thread shares it");
+        }
+        outline_.dropped_tokens.insert(start);
+    }
+
+    /// A table's own declaration is one. Any other may be a parameter or a local that hides it.
+    void count_odd_uses() {
+        for (std::size_t i = 1; i < tokens_->size(); ++i) {
+            const Token& before = at(i - 1);
+            const bool is_declared = before.kind == Token::Kind::name && !before.in_directive &&
+                                     before != "return" && before != "else" && before != "sizeof";
+            const bool is_measured = before == "sizeof" || (i > 1 && at(i - 2) == "sizeof");
+            if (at(i).kind == Token::Kind::name &&
+                (at(i + 1) == "[" ? is_declared : !is_measured)) {
+                ++odd_uses_[at(i).text];
             }
         }
     }
@@ -124,9 +153,13 @@ private:
                    format("{} must be const: every thread shares what lies outside a function",
                           quote(at(name).text)));
         }
-        const bool is_table =
-            is_of_bytes() && count("[") == 1 && count("=") == 1 &&
-            outline_.byte_tables.try_emplace(at(name).text, outline_.byte_tables.size()).second;
+        const bool is_of_kind = is_of_bytes() && count("[") == 1 && count("=") == 1;
+        const bool is_table = is_of_kind && odd_uses_[at(name).text] <= 1;
+        if (is_table) {
+            outline_.byte_tables.try_emplace(at(name).text, outline_.byte_tables.size());
+        } else if (is_of_kind) {
+            outline_.slow_tables.emplace_back(at(name).text);
+        }
         declare(is_table ? Declaration::Kind::byte_table : Declaration::Kind::constant, name);
     }
 
@@ -147,6 +180,7 @@ private:
     const std::string* file_;
     Outline outline_;
     std::set<std::string_view> byte_types_{"u8", "uint8_t"};
+    std::map<std::string_view, unsigned> odd_uses_;
     std::vector<std::size_t> outer_; // The current statement's tokens that no bracket encloses.
 };
 

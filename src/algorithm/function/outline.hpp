@@ -3,11 +3,16 @@
 
 #include "algorithm/function/tokens.hpp"
 
+#include <array>
 #include <map>
 #include <set>
 #include <string>
 
 namespace sluice::function {
+
+inline constexpr std::array<std::string_view, 3> allowed_headers{"stdint", "stdbool", "stddef"};
+inline constexpr std::string_view header_rule =
+    "only <stdint.h>, <stdbool.h> and <stddef.h> can be included, as a GPU has no C library";
 
 /// Views and positions refer to the tokens that it was made from.
 struct Outline {
@@ -24,7 +29,9 @@ struct Outline {
     std::set<std::string_view> names; ///< Of those, and of macros and types.
     std::set<std::string_view> functions;
     std::map<std::string_view, std::size_t> byte_tables; ///< Numbered in order, from 0.
-    std::set<std::size_t> include_tokens;
+    /// Those left out of byte_tables, as their names are also used other than in `name[i]`.
+    std::vector<std::string> slow_tables;
+    std::set<std::size_t> dropped_tokens; ///< Includes, and `static` inside functions.
     unsigned test_parameters = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "algorithm/function/tokens.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 namespace sluice::function {
 namespace {
@@ -70,6 +71,11 @@ std::vector<Token> tokenize(std::string_view source) {
             token.kind = is_digit(token.text[0]) ? Token::Kind::number : Token::Kind::name;
         }
         tokens.push_back(token);
+        if (const std::size_t n = tokens.size();
+            n >= 3 && tokens[n - 3].starts_directive && tokens[n - 2] == "line") {
+            std::from_chars(token.text.begin(), token.text.end(), token.line);
+            --token.line;
+        }
         if (token.text.empty()) {
             return tokens;
         }

@@ -14,7 +14,7 @@ struct Token {
     Kind kind = Kind::other;
     std::string_view before; ///< White space and comments.
     std::string_view text;   ///< Punctuation comes a character at a time.
-    unsigned line = 1;
+    unsigned line = 1;       ///< As #line directives have it.
     bool in_directive = false;
     bool starts_directive = false;
 

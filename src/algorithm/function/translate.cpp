@@ -37,17 +37,21 @@ std::string plain_text(std::string_view source) {
     return text;
 }
 
-/// The helpers whose names the user has not taken, and the start of the user's lines.
-std::string opening(const Outline& outline, std::string file) {
+std::string first_line_of(std::string file) {
+    std::ranges::replace_if(
+        file, [](char c) { return c < ' ' || c > '~' || c == '"' || c == '\\'; }, '_');
+    return format("#line 1 \"{}\"\n", file);
+}
+
+/// The helpers whose names the user has not taken.
+std::string opening(const Outline& outline) {
     std::string text = "#include \"algorithm/function/helpers.h\"\n";
     for (const std::string_view name : split(provided_names, ' ')) {
         text += outline.names.contains(name) ? "" : format("#define {0} sluice_{0}\n", name);
     }
-    std::ranges::replace_if(
-        file, [](char c) { return c < ' ' || c > '~' || c == '"' || c == '\\'; }, '_');
     constexpr std::array arguments{"index", "index", "index, data", "index, data, size"};
-    return text + format("#define SLUICE_ARGUMENTS(index, data, size) {}\n#line 1 \"{}\"\n",
-                         arguments.at(std::min(outline.test_parameters, 3U)), file);
+    return text + format("#define SLUICE_ARGUMENTS(index, data, size) {}\n",
+                         arguments.at(std::min(outline.test_parameters, 3U)));
 }
 
 /// OpenCL reaches shared memory only through a pointer, so each function gets a first parameter for
@@ -59,7 +63,7 @@ public:
 
     std::string run() {
         for (std::size_t i = 0; i < texts_.size(); ++i) {
-            texts_[i] = outline_->include_tokens.contains(i) ? "" : spelling(i);
+            texts_[i] = outline_->dropped_tokens.contains(i) ? "" : spelling(i);
         }
         rewrite_uses();
         for (const Outline::Declaration& declaration : outline_->declarations) {
@@ -91,7 +95,8 @@ private:
         }
         const bool is_own =
             outline_->names.contains(token.text) || std::ranges::count(taken_, token.text) != 0;
-        return is_own && token.kind == Token::Kind::name ? "user_" + text : text;
+        const bool is_directive = i > 0 && at(i - 1).starts_directive;
+        return is_own && token.kind == Token::Kind::name && !is_directive ? "user_" + text : text;
     }
 
     void rewrite_uses() {
@@ -158,26 +163,26 @@ std::string gpu_closing(const Outline& outline) {
 
 } // namespace
 
-Sources translate(const Function& function) {
-    const std::string text = plain_text(function.source);
+Sources translate(const Function& function, Preprocessor expand) {
+    std::string text = first_line_of(function.name) + plain_text(function.source) + "\n";
+    if (expand != nullptr) {
+        text = expand(text).value_or(text);
+    }
     const std::vector<Token> tokens = tokenize(text);
     const Outline outline = outline_of(tokens, function.name);
-    // An unclosed bracket hides what follows it, and the compiler says best where that is.
-    const auto balance = [&](std::string_view open, std::string_view close) {
-        return std::count(tokens.begin(), tokens.end(), open) ==
-               std::count(tokens.begin(), tokens.end(), close);
-    };
-    if ((outline.test_parameters == 0 || outline.test_parameters > 3) && balance("{", "}") &&
-        balance("(", ")") && balance("[", "]")) {
-        throw InputError("file",
-                         format("{} must define bool test(u64 index, const u8* data, u32 size)",
-                                quote(function.name)));
+    const std::string start = opening(outline);
+    Sources sources{expand_includes("#define SLUICE_ON_CPU\n" + start) + text + "\n",
+                    specialise("algorithm/function/gpu_tables.h") + start +
+                        GpuRewriter(tokens, outline).run() + "\n" + gpu_closing(outline),
+                    outline.slow_tables, std::nullopt};
+    if (outline.test_parameters == 0 || outline.test_parameters > 3) {
+        sources.missing_test = format(
+            "{} must define bool test(u64 index, const u8* data, u32 size)", quote(function.name));
+        sources.cpu += "__attribute__((visibility(\"default\"))) void sluice_find(void) {}\n";
+    } else {
+        sources.cpu += expand_includes(specialise("algorithm/function/cpu_entry.h"));
     }
-    const std::string start = opening(outline, function.name);
-    return {expand_includes("#define SLUICE_ON_CPU\n" + start) + text + "\n\n" +
-                expand_includes(specialise("algorithm/function/cpu_entry.h")),
-            specialise("algorithm/function/gpu_tables.h") + start +
-                GpuRewriter(tokens, outline).run() + "\n" + gpu_closing(outline)};
+    return sources;
 }
 
 } // namespace sluice::function

@@ -4,7 +4,7 @@
 #include "core/bytes.hpp"
 #include "core/parse.hpp"
 #include "core/text.hpp"
-#include "kernel/prelude_cpu.hpp"
+#include "kernel/host_words.hpp"
 #include "kernel/source.hpp"
 #include "kernel/variants.hpp"
 #include "reference/heavycoin.hpp"
@@ -17,7 +17,6 @@ namespace {
 constexpr std::string_view gpu_entry = "algorithm/heavy/gpu.h";
 constexpr std::size_t header_bytes = 84;
 constexpr std::ptrdiff_t time_at = 68;
-constexpr std::size_t bits_at = 72;
 constexpr std::ptrdiff_t nonce_at = 76;
 
 /// The work that no nonce changes.
@@ -25,26 +24,20 @@ void write_header(HeavyConstants& constants, const Bytes& header) {
     for (std::size_t i = 0; i < std::size(constants.header); ++i) {
         constants.header[i] = load_be32(header, 4 * i);
     }
-    const auto to_words = [](std::span<const u32> values) {
-        std::array<word, 16> words{};
-        std::ranges::transform(values, words.begin(), [](u32 value) { return splat(value); });
-        return words;
-    };
-    const auto first_block = std::span<const u32>(constants.header).first(16);
-    auto sha256 = to_words(sha256_initial);
-    sha256_compress_compact(sha256.data(), to_words(first_block).data());
-    auto hefty = to_words(sha256_initial);
+    auto sha256 = to_words<8>(std::data(sha256_initial));
+    sha256_compress_compact(sha256.data(), to_words<16>(std::data(constants.header)).data());
+    from_words(sha256, std::data(constants.sha256_state));
+
+    auto hefty = to_words<8>(std::data(sha256_initial));
     HeftySide side{};
-    hefty_compress(hefty.data(), &side, to_words(first_block).data(), 0, plain_adder());
+    hefty_compress(hefty.data(), &side, to_words<16>(std::data(constants.header)).data(), 0,
+                   plain_adder());
     for (std::size_t t = 0; t < 3; ++t) {
         hefty_feed(&side, splat(constants.header[16 + t] ^ sha256_k[t]), plain_adder());
     }
-    for (std::size_t i = 0; i < 8; ++i) {
-        constants.sha256_state[i] = get_lane(sha256[i], 0);
-        constants.hefty_state[i] = get_lane(hefty[i], 0);
-    }
-    std::ranges::transform(std::array{side.p, side.q[0], side.q[1], side.q[2]},
-                           std::begin(constants.hefty_side), [](word x) { return get_lane(x, 0); });
+    from_words(hefty, std::data(constants.hefty_state));
+    from_words(std::array{side.p, side.q[0], side.q[1], side.q[2]},
+               std::data(constants.hefty_side));
 }
 
 void write_rule(HeavyConstants& constants, const Rule& rule) {
@@ -96,8 +89,7 @@ public:
             plan.kernel.cpu = for_vector_variant(
                 tuning.variant, []<InstructionSet Set>() { return vector_kernel<Set>(); });
         } else {
-            plan.kernel.source =
-                specialise(gpu_entry, {{"MULTIPLY", tuning.variant == "imad" ? 1U : 0U}});
+            plan.kernel.source = specialise(gpu_entry, {multiply_in(tuning.variant)});
         }
         return plan;
     }
@@ -121,15 +113,7 @@ private:
 };
 
 DigestJobPtr block_job(const BlockHeader& block) {
-    if (block.header.size() != header_bytes) {
-        throw InputError("header", format("a heavy header has 84 bytes (168 hex digits), not {}",
-                                          block.header.size()));
-    }
-    return std::make_shared<HeavyJob>(
-        block.header,
-        Rule::at_most(block.target
-                          ? *block.target
-                          : target_from_compact("header", load_le32(block.header, bits_at))));
+    return std::make_shared<HeavyJob>(block.header, rule_of_header(block, header_bytes));
 }
 
 Bytes genesis_header() {

@@ -32,8 +32,7 @@ reference::ProofOfWork hash(const dag::Work& work, u64 nonce) {
 TuningSpace tuning_space(const DeviceInfo& device) {
     TuningSpace space;
     space.source = source_fingerprint(gpu_entry);
-    space.variants =
-        device.backend == Backend::cpu ? vector_variants(device) : std::vector<std::string>{"x1"};
+    space.variants = variants_for(device, {"x1"});
     space.blocks_per_unit = {1024, 0, 4, 8, 32};
     space.block_multiple = KAWPOW_LANES;
     if (nvidia_architecture(device) != 0) {

@@ -27,11 +27,7 @@ void absorb(u32* state, const u32* block) {
 }
 
 TuningSpace tuning_space(const DeviceInfo& device) {
-    return {{},
-            device.backend == Backend::cpu ? vector_variants(device)
-                                           : std::vector<std::string>{"plain"},
-            source_fingerprint(gpu_entry),
-            {128, 256, 64}};
+    return {{}, variants_for(device, {"plain"}), source_fingerprint(gpu_entry), {128, 256, 64}};
 }
 
 /// A round has 75 instructions for theta, 47 for rho, 50 for chi and 2 for iota; the last has 55.

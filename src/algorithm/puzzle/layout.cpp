@@ -1,7 +1,7 @@
 #include "algorithm/puzzle/layout.hpp"
 
 #include "core/bytes.hpp"
-#include "core/files.hpp"
+#include "core/fingerprint.hpp"
 #include "core/text.hpp"
 
 #include <algorithm>

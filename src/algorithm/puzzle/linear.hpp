@@ -15,8 +15,7 @@ Kernel linear_kernel(std::string_view gpu_entry, const Pick& pick, const Layout&
         return {{}, for_vector_variant(tuning.variant, pick)};
     }
     const bool is_long = layout.constants.continues + layout.constants.tail_blocks != 0;
-    return {specialise(gpu_entry, {{"IS_LONG", is_long ? 1U : 0U},
-                                   {"MULTIPLY", tuning.variant == "imad" ? 1U : 0U}}),
+    return {specialise(gpu_entry, {{"IS_LONG", is_long ? 1U : 0U}, multiply_in(tuning.variant)}),
             {}};
 }
 

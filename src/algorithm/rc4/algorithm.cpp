@@ -18,7 +18,7 @@ std::pair<u32, u32> widths_of(const std::string& variant) {
 }
 
 TuningSpace tuning_space(const DeviceInfo& device) {
-    TuningSpace space{"rc4", {"pairs", "quads", "bytes"}, source_fingerprint(gpu_entry)};
+    TuningSpace space{{}, {"pairs", "quads", "bytes"}, source_fingerprint(gpu_entry)};
     if (device.backend == Backend::cpu) {
         space.variants = {"x4", "x8"};
     }
@@ -90,13 +90,6 @@ std::vector<KnownAnswer> known_answers() {
 
 } // namespace
 
-Algorithm key_search() {
-    return {
-        .name = family.name,
-        .cipher = [](const KeySearch& search) { return cipher::make_job(family, search); },
-        .sample = [](const Workload&, u32 serial,
-                     unsigned hit_bits) { return cipher::sample_job(family, serial, hit_bits); },
-        .known_answers = known_answers};
-}
+Algorithm key_search() { return cipher::algorithm_for<family>(known_answers); }
 
 } // namespace sluice::rc4

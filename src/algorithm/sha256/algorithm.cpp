@@ -13,20 +13,11 @@ namespace {
 
 constexpr std::size_t header_bytes = 80;
 constexpr std::size_t time_at = 68;
-constexpr std::size_t bits_at = 72;
 
 DigestJobPtr block_job(const BlockHeader& block) {
-    if (block.header.size() != header_bytes) {
-        throw InputError("header", format("a sha256d header has 80 bytes (160 hex digits), not {}",
-                                          block.header.size()));
-    }
-    const Digest target = block.target
-                              ? *block.target
-                              : target_from_compact("header", load_le32(block.header, bits_at));
-    if (block.version_mask != 0) {
-        return make_rolled_job(block.header, block.version_mask, Rule::at_most(target));
-    }
-    return make_header_job(block.header, Rule::at_most(target));
+    const Rule rule = rule_of_header(block, header_bytes);
+    return block.version_mask != 0 ? make_rolled_job(block.header, block.version_mask, rule)
+                                   : make_header_job(block.header, rule);
 }
 
 Bytes genesis_header() {

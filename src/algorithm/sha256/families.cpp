@@ -29,7 +29,7 @@ Kernel gpu_kernel(const puzzle::Layout& layout, const std::string& variant) {
                                {"HAS_TAIL", constants.tail_blocks != 0 ? 1U : 0U},
                                {"TWICE", constants.twice},
                                {"REVERSED", constants.reversed},
-                               {"MULTIPLY", variant == "imad" ? 1U : 0U}});
+                               multiply_in(variant)});
     return kernel;
 }
 

@@ -21,9 +21,13 @@ void require_at_most(const char* option, u64 value, u64 most, std::string_view u
     }
 }
 
+Bytes script_of(const Genesis& block) {
+    return block.script.value_or(parse_hex("script", bitcoins_script));
+}
+
 /// As Bitcoin Core's CreateGenesisBlock makes it, which pushes 486604799 and 4 whatever the bits.
 Bytes coinbase_of(const Genesis& block) {
-    const Bytes script = block.script.value_or(parse_hex("script", bitcoins_script));
+    const Bytes script = script_of(block);
     require_at_most("message", block.message.size(), Genesis::max_message_bytes, "bytes");
     require_at_most("script", script.size(), Genesis::max_script_bytes, "bytes");
     require_at_most("reward", block.reward, Genesis::max_reward, "satoshis");
@@ -79,9 +83,10 @@ public:
         hit.details["bits"] = format("{:08x}", block_.bits);
         hit.details["merkle_root"] = to_hex(Bytes(root_.rbegin(), root_.rend()));
         hit.details["block"] = hit.details["header"] + "01" + to_hex(coinbase_);
+        hit.details["script"] = to_hex(script_of(block_));
         hit.details["chainparams"] =
-            format("CreateGenesisBlock({}, {}, 0x{:08x}, 1, {})", time_at(index), index % nonces,
-                   block_.bits, block_.reward);
+            format("CreateGenesisBlock(message, script, {}, {}, 0x{:08x}, 1, {})", time_at(index),
+                   index % nonces, block_.bits, block_.reward);
         return hit;
     }
 

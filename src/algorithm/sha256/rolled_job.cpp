@@ -68,7 +68,7 @@ public:
             constants.versions[i] = prepared(header_at(i));
         }
         const Kernel kernel{
-            specialise(rolled_entry, {{"MULTIPLY", tuning.variant == "imad" ? 1U : 0U}}),
+            specialise(rolled_entry, {multiply_in(tuning.variant)}),
             device.backend == Backend::cpu
                 ? for_vector_variant(tuning.variant,
                                      []<InstructionSet Set>() { return rolled_kernel<Set>(); })
