@@ -14,7 +14,7 @@ import pytest
 from harness import DEVICE, ROOT, SLUICE, SOAK, indices_in, result_of, run, shell, until
 
 PUZZLE = ("solve", "--prefix", "x", "--zero-bits", 12, "--all", "-d", DEVICE)
-ENDLESS = ("solve", "--zero-bits", 90, "-d", DEVICE)
+ENDLESS = ("solve", "--nonce", "be64", "--zero-bits", 90, "-d", DEVICE)
 
 
 @pytest.fixture
