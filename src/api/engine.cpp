@@ -81,8 +81,7 @@ Engine::~Engine() = default;
 DeviceList Engine::devices() { return rig_->list(); }
 
 Result Engine::solve(const Puzzle& puzzle, const SearchOptions& options) {
-    const Algorithm& algorithm =
-        find_algorithm("hash", puzzle.hash, algorithm_names(&Algorithm::puzzle));
+    const Algorithm& algorithm = find_algorithm("hash", puzzle.hash, &Algorithm::puzzle);
     require_affix_fits("prefix", puzzle.prefix);
     require_affix_fits("suffix", puzzle.suffix);
     const bool best = std::holds_alternative<Best>(puzzle.rule);
@@ -95,8 +94,7 @@ Result Engine::solve(const Puzzle& puzzle, const SearchOptions& options) {
 }
 
 Result Engine::scan(const BlockHeader& block, const SearchOptions& options) {
-    const Algorithm& algorithm =
-        find_algorithm("algorithm", block.algorithm, algorithm_names(&Algorithm::block));
+    const Algorithm& algorithm = find_algorithm("algorithm", block.algorithm, &Algorithm::block);
     require_chain_applies(algorithm, block.chain);
     if (block.version_mask != 0 && !algorithm.rolls_versions) {
         throw InputError("version-mask", format("does not apply to {}", algorithm.name));
@@ -115,8 +113,7 @@ Result Engine::genesis(const Genesis& block, const SearchOptions& options) {
 }
 
 Result Engine::keysearch(const KeySearch& search, const SearchOptions& options) {
-    const Algorithm& algorithm =
-        find_algorithm("cipher", search.cipher, algorithm_names(&Algorithm::cipher));
+    const Algorithm& algorithm = find_algorithm("cipher", search.cipher, &Algorithm::cipher);
     return search_for(*rig_, algorithm.cipher(search), goal_of(options), options, search);
 }
 

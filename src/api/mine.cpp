@@ -301,8 +301,7 @@ void warn_of_missing_sensors(const Runners& runners, const MineOptions& options)
 } // namespace
 
 MiningStatus Engine::mine(const MineOptions& options) {
-    const Algorithm& algorithm =
-        find_algorithm("algorithm", options.algorithm, algorithm_names(&Algorithm::block));
+    const Algorithm& algorithm = find_algorithm("algorithm", options.algorithm, &Algorithm::block);
     Workload typical;
     typical.algorithm = algorithm.name;
     typical.chain.dataset_bytes = options.dataset_bytes;

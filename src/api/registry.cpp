@@ -8,9 +8,6 @@
 #include "algorithm/rc4/algorithm.hpp"
 #include "algorithm/sha1/algorithm.hpp"
 #include "algorithm/sha256/algorithm.hpp"
-#include "core/text.hpp"
-
-#include <algorithm>
 
 namespace sluice {
 
@@ -21,14 +18,6 @@ const std::vector<Algorithm>& algorithms() {
         rc4::key_search(),     aes::key_search(),
     };
     return all;
-}
-
-const Algorithm& find_algorithm(const std::string& option, const std::string& name,
-                                const std::vector<std::string>& choices) {
-    if (std::ranges::find(choices, name) == choices.end()) {
-        throw InputError(option, format("{} is not one of {}", quote(name), join(choices)));
-    }
-    return *std::ranges::find(algorithms(), name, &Algorithm::name);
 }
 
 } // namespace sluice

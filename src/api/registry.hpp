@@ -18,8 +18,16 @@ template <class Maker> std::vector<std::string> algorithm_names(Maker Algorithm:
     return names;
 }
 
-/// Throws InputError, naming `option`, unless `name` is one of `choices`.
-const Algorithm& find_algorithm(const std::string& option, const std::string& name,
-                                const std::vector<std::string>& choices);
+/// Throws InputError, naming `option`, unless the algorithm exists and has the maker `use`.
+template <class Maker>
+const Algorithm& find_algorithm(const char* option, std::string_view name, Maker Algorithm::* use) {
+    for (const Algorithm& algorithm : algorithms()) {
+        if (algorithm.name == name && algorithm.*use != nullptr) {
+            return algorithm;
+        }
+    }
+    throw InputError(option,
+                     format("{} is not one of {}", quote(name), join(algorithm_names(use))));
+}
 
 } // namespace sluice

@@ -86,8 +86,7 @@ std::optional<std::string> test_device(Rig& rig, const std::vector<Exercise>& ex
 std::vector<Check> Engine::selftest(const SelftestOptions& options) {
     std::vector<Algorithm> chosen = algorithms();
     if (options.algorithm) {
-        chosen = {
-            find_algorithm("algorithm", *options.algorithm, algorithm_names(&Algorithm::sample))};
+        chosen = {find_algorithm("algorithm", *options.algorithm, &Algorithm::sample)};
     }
     SearchOptions search;
     static_cast<DeviceOptions&>(search) = options;

@@ -22,9 +22,8 @@ unsigned hit_bits_for(double rate, double cost) {
 
 const Algorithm& algorithm_of(const Workload& workload) {
     const Algorithm& algorithm =
-        workload.function
-            ? function::algorithm()
-            : find_algorithm("algorithm", workload.algorithm, algorithm_names(&Algorithm::sample));
+        workload.function ? function::algorithm()
+                          : find_algorithm("algorithm", workload.algorithm, &Algorithm::sample);
     require_chain_applies(algorithm, workload.chain);
     if (algorithm.puzzle == nullptr && (workload.nonce || workload.nonce_offset)) {
         throw InputError(workload.nonce ? "nonce" : "nonce-offset",

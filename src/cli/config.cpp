@@ -1,15 +1,8 @@
 #include "cli/config.hpp"
 
+#include "cli/toml.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
-
-// toml++ 3.3 asserts things that bad input makes false, such as "[%a]". With NDEBUG it would have
-// the compiler assume them; with neither, it goes on to report the error.
-#pragma push_macro("NDEBUG")
-#undef NDEBUG
-#define TOML_ASSERT(condition) static_assert(true)
-#include <toml++/toml.h>
-#pragma pop_macro("NDEBUG")
 
 #include <algorithm>
 

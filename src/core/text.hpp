@@ -14,11 +14,17 @@ namespace sluice {
 
 std::string format_arguments(fmt::string_view pattern, fmt::format_args arguments);
 
-/// fmt::format, compiled once in text.cpp, so that the program needs no shared libfmt.
-template <class... Args>
-std::string format(fmt::format_string<const Args&...> pattern, const Args&... arguments) {
-    return format_arguments(pattern, fmt::make_format_args(arguments...));
-}
+struct Formatter {
+    template <class... Args>
+    std::string operator()(fmt::format_string<const Args&...> pattern,
+                           const Args&... arguments) const {
+        return format_arguments(pattern, fmt::make_format_args(arguments...));
+    }
+};
+
+/// fmt::format, compiled once in text.cpp, so that the program needs no shared libfmt. It is an
+/// object so that a std::string argument does not bring in std::format as a rival.
+inline constexpr Formatter format;
 
 std::string to_hex(std::span<const u8> bytes);
 
