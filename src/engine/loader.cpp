@@ -24,11 +24,11 @@ u64 proof_key(const Plan& plan, const Tuning& tuning) {
 
 Proved Loader::load(const Assignment& next, Proved outgoing, const BuildWatcher& watch) {
     carried_over_ = datasets_.held(next.plan.datasets);
-    outgoing = {};
-    // The other thread may be about to take as much again.
+    // The other thread may be about to take as much again, and would take what `outgoing` frees.
     if (ahead_.valid() && !datasets_.has_room_for(next.plan.datasets, 2)) {
         abandon_look_ahead();
     }
+    outgoing = {};
     Proved proved = prepare(next, watch);
     carried_over_.clear();
     return proved;

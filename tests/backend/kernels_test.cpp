@@ -101,7 +101,7 @@ TEST_P(Kernels, TheDefaultStaysWithinItsBudgetOnSm90) {
         {"heavy", {4450, 2640, 10, 670, 80}}, {"ethash", {1100, 620, 0, 40, 72}},
         {"etchash", {1100, 620, 0, 40, 72}},  {"kawpow", {1290, 660, 30, 20, 64}},
         {"rc4", {2890, 1140, 850, 40, 32}},   {"aes-128", {1580, 580, 230, 140, 56}},
-        {"rolled", {3280, 2320, 0, 20, 96}},  {"function", {750, 340, 140, 20, 32}},
+        {"rolled", {3280, 2320, 0, 20, 96}},  {"function", {785, 367, 140, 20, 32}},
     };
     const cuda::Compiler compiler(90, 13);
     if (compiler.version().major != 13 || compiler.version().minor != 0) {

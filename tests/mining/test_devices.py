@@ -15,7 +15,8 @@ FAULTS = pytest.mark.parametrize(
 @pytest.fixture
 def rig(breakable_opencl, cleanup, mine):
     def start(devices):
-        pool = cleanup.enter_context(BitcoinPool(difficulty=2**-12))
+        # PoCL compiles the kernel that rolls versions in a fifth of the time.
+        pool = cleanup.enter_context(BitcoinPool(difficulty=2**-12, mask=0x1FFFE000))
         flags = ("-u", "w", "--api", 0, "--device-timeout", 2)
         miner = mine("-a", "sha256d", "-o", pool.url, *flags, devices=devices)
         port = int(miner.said("listening", "http://").split(":")[-1].strip("/"))

@@ -9,6 +9,9 @@
 // but leave too few warps to cover their waits, and lose by 13%.
 #include "algorithm/cipher/keys.h"
 
+// With 256 threads, one byte permutation gives both an entry's row and its place in the word.
+#define RC4_PERMUTES (HAS_PTX && BLOCK_THREADS == 256)
+
 typedef IN_SHARED volatile u8* Rc4State;
 
 typedef struct {
@@ -19,7 +22,7 @@ typedef struct {
 // Of entry j, whose upper bits are ignored. `mine` is four times the thread's number.
 INLINE Rc4Place rc4_place(u32 j, u32 mine) {
     Rc4Place place;
-#if HAS_PTX && BLOCK_THREADS == 256
+#if RC4_PERMUTES
     asm("prmt.b32 %0, %1, 0, 0x4400;" : "=r"(place.tag) : "r"(j));
     place.at = (place.tag & 0xfc03) | mine;
 #else
@@ -29,7 +32,7 @@ INLINE Rc4Place rc4_place(u32 j, u32 mine) {
     return place;
 }
 
-INLINE u32 rc4_tag(u32 i) { return HAS_PTX && BLOCK_THREADS == 256 ? i * 257 : i; }
+INLINE u32 rc4_tag(u32 i) { return RC4_PERMUTES ? i * 257 : i; }
 
 // The same place for a compile-time i.
 INLINE Rc4State rc4_entry(Rc4State states, u32 i, u32 mine) {
