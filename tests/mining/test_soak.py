@@ -19,7 +19,7 @@ def usage_of(process):
 
 
 def test_nothing_leaks_and_no_share_is_bad(breakable_opencl, cleanup, mine):
-    pool = cleanup.enter_context(BitcoinPool(difficulty=2**-16))
+    pool = cleanup.enter_context(BitcoinPool(difficulty=2**-16, mask=0x1FFFE000))
     # Many backups, as there is a pause after the last.
     flags = [*["-o", pool.url] * 50, "-u", "w", "--failback", 100_000, "--api", 0]
     miner = mine("-a", "sha256d", *flags, devices="opencl:0,cpu")

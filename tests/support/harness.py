@@ -11,6 +11,8 @@ ROOT = Path(__file__).parents[2]
 SLUICE = os.environ.get("SLUICE", str(ROOT / "build" / "sluice"))
 DEVICE = os.environ.get("SLUICE_DEVICE", "cpu")
 SOAK = os.environ.get("SLUICE_SOAK") == "1"
+# Seconds after which a wait fails. On a busy machine PoCL takes a minute to compile some kernels.
+HUNG = 180
 os.environ["XDG_CACHE_HOME"] = str(Path(SLUICE).parent / "test-cache")
 # PoCL would compile each kernel a second time, for its block size.
 os.environ["POCL_WORK_GROUP_SPECIALIZATION"] = "0"
@@ -18,7 +20,7 @@ os.environ["POCL_WORK_GROUP_SPECIALIZATION"] = "0"
 
 def until(condition):
     """Returns the condition's first true value."""
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + HUNG
     while not (value := condition()):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.01)
@@ -27,7 +29,7 @@ def until(condition):
 
 def run(*arguments, **settings):
     command = [SLUICE, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=90, **settings)
+    return subprocess.run(command, capture_output=True, text=True, timeout=HUNG, **settings)
 
 
 def result_of(*arguments):
@@ -49,4 +51,4 @@ def shell(script, folder, **variables):
         **{name: str(value) for name, value in variables.items()},
     }
     command = ["bash", "-euo", "pipefail", "-c", script]
-    return subprocess.check_output(command, cwd=folder, env=environment, text=True, timeout=90)
+    return subprocess.check_output(command, cwd=folder, env=environment, text=True, timeout=HUNG)
