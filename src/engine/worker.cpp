@@ -66,8 +66,10 @@ bool Worker::advance() {
         return false;
     }
     if (!work->range.empty()) {
+        // A batch may end before its launch returns, and must not then seem to have taken no time.
+        const auto launched = Clock::now();
         flights_.push_back(
-            {*work, proved_.program->launch(current_.plan.constants, work->range), Clock::now()});
+            {*work, proved_.program->launch(current_.plan.constants, work->range), launched});
         return true;
     }
     Assignment next = assign(work->job, work->range.first);
@@ -149,11 +151,12 @@ void Worker::land() {
     flights_.pop_front();
     Findings findings = std::exchange(landing.flight, nullptr)->wait();
     const Range batch = landing.lease.range;
-    const double seconds = seconds_since(std::max(landing.launched, last_landing_));
+    const auto landed = Clock::now();
+    const auto begun = std::max(landing.launched, std::exchange(last_landing_, landed));
+    const double seconds = Seconds(landed - begun).count();
     pacer_.timed(batch.count, seconds);
     steering_.landed({static_cast<double>(batch.count), seconds, seconds_since(landing.launched),
                       static_cast<double>(findings.reported)});
-    last_landing_ = Clock::now();
 
     const bool complete = findings.reported == findings.offsets.size();
     if (!complete && findings.reported > hit_capacity && findings.reported <= batch.count) {

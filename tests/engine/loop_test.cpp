@@ -207,6 +207,22 @@ TEST(Loop, AFullResultBufferLosesNoHit) {
     }
 }
 
+// As when the host's thread is put aside during a launch, and comes back to a finished batch.
+TEST(Loop, ABatchThatEndsDuringItsLaunchDoesNotSeemInstant) {
+    std::vector<Count> sizes;
+    Script script;
+    script.on_launch = [&](const Batch& batch) {
+        if (!batch.is_proof) {
+            if (batch.serial == 0) {
+                std::this_thread::sleep_for(Seconds(LaunchOptions{}.max_latency));
+            }
+            sizes.push_back(batch.range.count);
+        }
+    };
+    expect_complete(search_all({script}, {}));
+    EXPECT_EQ(sizes.at(2), script.wave);
+}
+
 TEST(Loop, ReachesTheLastOfAllIndices) {
     constexpr u64 last = ~u64{0};
     const Result result = run_search(scripted_runners({{}, {}}),

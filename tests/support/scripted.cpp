@@ -101,6 +101,9 @@ public:
         std::memcpy(static_cast<void*>(&listing), constants.data(), sizeof listing);
         const bool is_proof = listing.is_planted != 0;
         const Batch batch{range, tuning_, is_proof ? 0 : (*serial_)++, is_proof};
+        if (script_->on_launch) {
+            script_->on_launch(batch);
+        }
         return std::make_unique<ScriptedFlight>([=, script = script_] {
             Findings findings = true_findings(listing, range);
             if (script->on_batch) {

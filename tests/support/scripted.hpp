@@ -24,6 +24,7 @@ struct Script {
     /// Called as each batch is waited for, with the true findings. It may change them, block, or
     /// throw.
     std::function<void(const Batch&, Findings&)> on_batch;
+    std::function<void(const Batch&)> on_launch;
     std::function<void(const Tuning&)> on_load;
     u64 wave = 1000;
 };
