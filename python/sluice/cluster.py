@@ -24,6 +24,7 @@ _PART_SECONDS = 1.0
 _FIRST_PART = 1024
 _MOST_GROWTH = 16
 _RETRIES = 10
+_RECOUNT_SECONDS = 1.0
 _FIRST_PATIENCE = 10.0
 _FOR_THE_DRIVER = frozenset(
     [
@@ -92,7 +93,7 @@ class _Parts:
         self._kinds = _kinds_for(keywords.get("device") or "all")
         self._out: dict[Any, _Part] = {}
         self._patience = _FIRST_PATIENCE
-        self._resources = ray.cluster_resources()
+        self._count_resources()
         if not any(self._resources.get(kind.resource) for kind in self._kinds):
             wanted = " or ".join(kind.resource for kind in self._kinds)
             raise DeviceError(f"the cluster has no {wanted}")
@@ -120,8 +121,8 @@ class _Parts:
         ready, _ = ray.wait(list(self._out), timeout=seconds)
         if ready:
             ready, _ = ray.wait(list(self._out), num_returns=len(self._out), timeout=0)
-        else:
-            self._resources = ray.cluster_resources()  # Nodes come and go.
+        if time.monotonic() - self._counted > _RECOUNT_SECONDS:
+            self._count_resources()
         finished = [(self._out[task], self._finish(task)) for task in ready]
         wanted = [(part.start, hits) for part, hits in finished if part.is_wanted]
         return wanted + [(start, None) for start in self._give_up_overdue()]
@@ -129,6 +130,11 @@ class _Parts:
     def close(self) -> None:
         for task in self._out:
             ray.cancel(task)
+
+    def _count_resources(self) -> None:
+        """Nodes come and go. Each count is a call to the cluster's head."""
+        self._resources: dict[str, float] = ray.cluster_resources()
+        self._counted = time.monotonic()
 
     def _give_up_overdue(self) -> list[int]:
         """Lets the other kind have the parts of one that has gone, or is held by another job.
