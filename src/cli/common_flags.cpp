@@ -2,6 +2,7 @@
 
 #include "api/registry.hpp"
 #include "cli/console.hpp"
+#include "cli/exact_file.hpp"
 #include "core/bytes.hpp"
 #include "core/files.hpp"
 #include "core/parse.hpp"
@@ -95,8 +96,8 @@ Function read_function(const Arguments& arguments) {
     function.name = arguments.required("file");
     function.source = read_input("file", function.name, Function::max_source_bytes);
     function.data = arguments.one_of({"data", "data-file"}) == "data-file"
-                        ? to_bytes(read_input("data-file", arguments.required("data-file"),
-                                              Function::max_data_bytes))
+                        ? read_exact_file("data-file", arguments.required("data-file"),
+                                          Function::max_data_bytes)
                         : parse_hex("data", arguments.text("data").value_or(""));
     return function;
 }

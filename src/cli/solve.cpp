@@ -1,7 +1,7 @@
 #include "api/registry.hpp"
+#include "cli/exact_file.hpp"
 #include "cli/search_command.hpp"
 #include "core/bytes.hpp"
-#include "core/files.hpp"
 #include "core/parse.hpp"
 #include "core/text.hpp"
 
@@ -16,7 +16,7 @@ Bytes read_affix(const Arguments& arguments, const std::string& name) {
     }
     const std::string value = arguments.required(*flag);
     if (flag->ends_with("-file")) {
-        return to_bytes(read_input(*flag, value, Puzzle::max_affix_bytes));
+        return read_exact_file(*flag, value, Puzzle::max_affix_bytes);
     }
     return flag->ends_with("-hex") ? parse_hex(*flag, value) : to_bytes(value);
 }

@@ -41,6 +41,22 @@ TEST(Commands, TextHexFileAndPipeGiveTheSameBytes) {
               expected);
 }
 
+TEST(Commands, BytesThatAnEditorAddsToAFileAreNamed) {
+    const Scratch folder;
+    const auto errors_for = [&](const std::string& content) {
+        const std::string file = folder.write("p", content);
+        return shell("sluice solve --zero-bits 4 -d cpu --prefix-file " + file).err;
+    };
+    EXPECT_THAT(errors_for("x\n"), HasSubstr("count, including a final newline"));
+    EXPECT_THAT(errors_for("\xef\xbb\xbfx\r\ny"),
+                HasSubstr("including a byte order mark and carriage returns"));
+    EXPECT_THAT(errors_for("\xff\xfex"), HasSubstr("UTF-16"));
+    EXPECT_THAT(errors_for(""), HasSubstr("is empty"));
+    for (const char* unremarkable : {"x\ny", "\x01\r\n"}) {
+        EXPECT_THAT(errors_for(unremarkable), testing::Not(HasSubstr("warning")));
+    }
+}
+
 TEST(Commands, ScanFindsTheGenesisNonce) {
     const json result =
         json_of(format("scan -a sha256d --header {} --start 2083000000 --count 2^18", genesis));
