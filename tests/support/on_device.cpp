@@ -17,6 +17,12 @@ Discovery discover(const std::string& backend) {
     return backend == "cuda" ? cuda::discover() : opencl::discover();
 }
 
+/// Must end before the process does, when drivers may be torn down first.
+std::optional<Engine>& shared_engine() {
+    static std::optional<Engine> engine;
+    return engine;
+}
+
 } // namespace
 
 bool is_required(std::string_view tool) {
@@ -32,10 +38,11 @@ void OnDevice::SetUp() {
     entry_ = found.entries.front();
 }
 
+void OnDevice::TearDownTestSuite() { shared_engine().reset(); }
+
 Engine& OnDevice::engine() {
-    // Never destroyed, as drivers may be torn down first when the process ends.
-    static auto* const shared = new Engine;
-    return *shared;
+    std::optional<Engine>& shared = shared_engine();
+    return shared ? *shared : shared.emplace();
 }
 
 SearchOptions OnDevice::all_in(Range range) const {

@@ -13,10 +13,13 @@ bool is_required(std::string_view tool);
 /// The parameter names the back end. Without a device for it the test is skipped and says why,
 /// unless SLUICE_REQUIRE lists the back end: then it fails.
 class OnDevice : public testing::TestWithParam<std::string> {
+public:
+    static void TearDownTestSuite();
+
 protected:
     void SetUp() override;
 
-    /// One for the whole process, which keeps kernels loaded.
+    /// One for the whole suite, which keeps kernels loaded.
     static Engine& engine();
     [[nodiscard]] const DeviceInfo& device() const { return entry_.info; }
     [[nodiscard]] const Discovery::Entry& entry() const { return entry_; }
