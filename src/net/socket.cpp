@@ -250,6 +250,9 @@ std::vector<std::string> Socket::read_lines(Seconds wait) {
     std::vector<std::string> lines;
     std::size_t at = 0;
     for (std::size_t end = 0; (end = received.find('\n', at)) != std::string::npos; at = end + 1) {
+        if (end - at > longest_line) {
+            break;
+        }
         lines.push_back(received.substr(at, end - at));
     }
     received.erase(0, at);

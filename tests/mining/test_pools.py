@@ -206,7 +206,14 @@ def test_bad_messages_are_named_and_skipped(bitcoin):
         miner.said("warning", text)
     follows_a_new_job(pool)
     assert len(miner.events("connected")) == 1
-    pool.write(b"x" * (2**20 + 1))
+
+
+@pytest.mark.parametrize("end", [b"", b"\n"])
+def test_a_line_may_be_as_long_as_the_cap_and_no_longer(bitcoin, end):
+    pool, miner = bitcoin()
+    pool.write(b"x" * 2**20 + b"\n")
+    miner.said("warning", "not a JSON object")
+    pool.write(b"x" * (2**20 + 1) + end)
     miner.said("disconnected", "longer than 1 MiB")
 
 
