@@ -1,8 +1,10 @@
 // The bookkeeping behind the search loop, with no threads.
+#include "engine/checkpoint.hpp"
 #include "engine/ledger.hpp"
 #include "engine/pacer.hpp"
 #include "engine/search.hpp"
 #include "support/checks.hpp"
+#include "support/program.hpp"
 #include "support/scripted.hpp"
 
 namespace sluice::test {
@@ -73,6 +75,23 @@ TEST(Ledger, WorkPausesWhileTooManyHitsWait) {
     EXPECT_FALSE(ledger.next());
     EXPECT_EQ(ledger.take_final_hits().size(), hits.size());
     EXPECT_TRUE(ledger.next());
+}
+
+TEST(Checkpoint, KeepsAHitThatWaitsForLowerIndices) {
+    const Scratch folder;
+    const std::string file = folder.path() / "search.json";
+    const Search search{.job = listed_job({150}), .range = {0, 300}, .identity = "listed"};
+    Ledger ledger(search.job, search.range, search.goal);
+    const Lease above{search.job, {100, 100}};
+    ledger.take(above);
+    ledger.finish(above, {Hit{150, {}, {}}});
+    ASSERT_EQ(Checkpoint(file, search).save(ledger.standing()), std::nullopt);
+
+    SearchOptions options;
+    options.checkpoint = file;
+    const Result result = run_search(scripted_runners({{}}), search, options);
+    EXPECT_THAT(indices_of(result.hits), ElementsAre(150));
+    EXPECT_EQ(result.resumed, 100U);
 }
 
 TEST(Pacer, SizesBatchesByTimeInWholeWaves) {
