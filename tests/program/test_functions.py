@@ -159,6 +159,15 @@ def test_a_bad_file_is_refused_with_its_cause(file, source, cause):
     assert (outcome.returncode, cause in outcome.stderr) == (2, True), outcome.stderr
 
 
+@pytest.mark.parametrize("line", ['#include "{}"', '#define H "{}"\n#include H'])
+def test_a_header_is_refused_by_its_path_too(file, tmp_path, line):
+    header = tmp_path / "wanted.h"
+    header.write_text("#define WANTED 7\n")
+    source = line.format(header) + "\nbool test(u64 i) { return i == WANTED; }"
+    outcome = run("run", file(source), "--count", 99)
+    assert (outcome.returncode, "only <stdint.h>" in outcome.stderr) == (2, True), outcome.stderr
+
+
 @pytest.mark.parametrize("device", ["opencl"])
 def test_without_a_compiler_hits_are_called_unconfirmed(device, file):
     search = ("run", file("bool test(u64 i) { return i == 7; }"), "--count", 99, "-d")

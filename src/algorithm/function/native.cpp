@@ -22,6 +22,7 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t longest_log = 4000;
 constexpr std::size_t longest_expansion = std::size_t{16} << 20U;
+constexpr std::string_view workshop_prefix = "sluice-build-";
 
 /// A private folder that is removed with all that it holds. The cache comes first, as programs may
 /// not run from /tmp.
@@ -32,7 +33,7 @@ public:
         for (const fs::path& parent :
              {cache_directory().value_or("/tmp"), fs::temp_directory_path(ignored)}) {
             fs::create_directories(parent, ignored);
-            if (std::string name = parent / "sluice-build-XXXXXX";
+            if (std::string name = parent / format("{}XXXXXX", workshop_prefix);
                 mkdtemp(name.data()) != nullptr) {
                 path_ = fs::absolute(name);
                 return;
@@ -116,6 +117,20 @@ bool compile(const Workshop& workshop, const std::string& source, std::string_vi
     return succeeded.has_value();
 }
 
+/// A mark such as `# 1 "file" 1` says that a file was included. One that the user reached by its
+/// path could change unseen by checkpoints and caches, which know the function by its source.
+void refuse_other_headers(std::string_view mark) {
+    const std::size_t start = mark.find('"') + 1;
+    const std::size_t end = mark.rfind('"');
+    if (start == 0 || !mark.substr(end).starts_with("\" 1") || mark[start] == '<') {
+        return;
+    }
+    const fs::path file = mark.substr(start, end - start);
+    if (!file.parent_path().filename().string().starts_with(workshop_prefix)) {
+        throw InputError("file", format("includes {}, and {}", quote(file.string()), header_rule));
+    }
+}
+
 /// Turns the preprocessor's marks, such as `# 7 "file" 2`, into standard ones.
 std::string with_line_directives(std::string_view expanded) {
     std::string text;
@@ -123,6 +138,7 @@ std::string with_line_directives(std::string_view expanded) {
         if (!line.starts_with("# ")) {
             text.append(line).push_back('\n');
         } else if (!line.starts_with("# 0")) {
+            refuse_other_headers(line);
             text.append("#line").append(line.substr(1, line.rfind('"'))).push_back('\n');
         }
     }
