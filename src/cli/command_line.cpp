@@ -76,6 +76,30 @@ Arguments arguments_of(const CLI::App& parser, const Command& command) {
     return Arguments(std::move(given));
 }
 
+/// Whether `option` is one whose value may stand alone, and the user did not type its flag.
+bool stands_alone(const Command& command, const std::string& option,
+                  const std::vector<std::string>& words) {
+    const auto is_it = [&](const Flag& flag) { return flag.is_positional && flag.name == option; };
+    const auto has_it = [&](const FlagGroup& group) {
+        return std::ranges::any_of(group.flags, is_it);
+    };
+    const auto is_typed = [flag = "--" + option](const std::string& word) {
+        return word == flag || word.starts_with(flag + "=");
+    };
+    return std::ranges::any_of(command.groups, has_it) && std::ranges::none_of(words, is_typed);
+}
+
+Exit run_command_line(Engine& engine, const Command& command, const CLI::App& parser,
+                      const std::vector<std::string>& words) {
+    try {
+        return command.run(engine, arguments_of(parser, command));
+    } catch (const InputError& error) {
+        print_error(
+            format("{}{}", stands_alone(command, error.option(), words) ? "" : "--", error.what()));
+        return Exit::bad_input;
+    }
+}
+
 } // namespace
 
 Exit dispatch(Engine& engine, const std::vector<Command>& commands, int argc, char** argv) {
@@ -92,8 +116,9 @@ Exit dispatch(Engine& engine, const std::vector<Command>& commands, int argc, ch
     }
     app.footer(examples_text(examples) + "\n\nsluice COMMAND --help lists a command's flags.");
 
+    const std::vector<std::string> words = words_of(commands, argc, argv);
     try {
-        app.parse(words_of(commands, argc, argv));
+        app.parse(std::vector(words));
     } catch (const CLI::CallForVersion& request) {
         print_line(request.what());
         return Exit::done;
@@ -117,7 +142,7 @@ Exit dispatch(Engine& engine, const std::vector<Command>& commands, int argc, ch
     }
     for (const Command& command : commands) {
         if (app.got_subcommand(command.name)) {
-            return command.run(engine, arguments_of(*app.get_subcommand(command.name), command));
+            return run_command_line(engine, command, *app.get_subcommand(command.name), words);
         }
     }
     print_note(app.help());

@@ -12,9 +12,6 @@ Exit run(Engine& engine, int argc, char** argv) {
         const Exit status = dispatch(engine, all_commands(), argc, argv);
         flush_output();
         return status;
-    } catch (const InputError& error) {
-        print_error(std::string("--") + error.what());
-        return Exit::bad_input;
     } catch (const std::exception& error) {
         static_cast<void>(std::fflush(stdout));
         print_error(error.what());
