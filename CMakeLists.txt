@@ -27,10 +27,7 @@ find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 find_path(FMT_INCLUDE_DIR fmt/core.h REQUIRED)
 find_path(OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
 
-# A plain Debian has no libssl, so it is linked in unless a packager says otherwise.
-option(OPENSSL_USE_STATIC_LIBS "Link OpenSSL statically" ON)
-find_package(OpenSSL 3 REQUIRED)
-
+include(cmake/OpenSSL.cmake)
 include(cmake/Unity.cmake)
 add_subdirectory(src)
 if(PROJECT_IS_TOP_LEVEL)
