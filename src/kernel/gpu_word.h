@@ -52,8 +52,21 @@ INLINE u32 highest_one(u32 x) {
 #endif
 }
 
+// A constant that the compiler cannot fold: a block's height is always 1. NVIDIA keeps this in a
+// uniform register. A 1 from the kernel's arguments may get a thread's own, which costs 10% or
+// more.
+INLINE u32 hidden(u32 value) {
+#if HAS_PTX
+    u32 one;
+    asm("mov.u32 %0, %%ntid.y;" : "=r"(one));
+    return value * one;
+#else
+    return value;
+#endif
+}
+
 // x * y + z, on NVIDIA's multiply pipe, which idles while shifts and logic saturate the ALU pipe.
-// A factor that is a power of two must be hidden from the compiler, or it shifts and adds.
+// A factor that is a power of two must be hidden(), or the compiler shifts and adds.
 INLINE u32 multiply_add(u32 x, u32 y, u32 z) {
 #if HAS_PTX
     u32 sum;
@@ -64,11 +77,9 @@ INLINE u32 multiply_add(u32 x, u32 y, u32 z) {
 #endif
 }
 
-// x + y, given a hidden 1. Neither should be a constant: an instruction has one slot for those,
-// and the 1 needs it. A single such sum can move the 1 to a register for all, which costs 10%.
-INLINE word add_on_multiplier(word x, word y, u32 one) {
-    return HAS_PTX ? multiply_add(x, one, y) : x + y;
-}
+// x + y, as x * 1 + y. Neither should be a constant: an instruction has one slot for those, and the
+// 1 needs it. A single such sum can move the 1 to a thread's register for all.
+INLINE word add_on_multiplier(word x, word y) { return multiply_add(x, hidden(1), y); }
 
 // Byte `number` of x, counted from the lowest, times a `factor` under 256, plus `addend`; on the
 // multiply pipe too.

@@ -37,7 +37,7 @@ INLINE word splat(u32 value) { return word{} + value; }
 INLINE u32 get_lane(word from, int lane) { return from[lane]; }
 INLINE void set_lane(word* in, int lane, u32 value) { (*in)[lane] = value; }
 INLINE word rotr(word x, int bits) { return (x >> bits) | (x << (32 - bits)); }
-INLINE word add_on_multiplier(word x, word y, u32 /*one*/) { return x + y; }
+INLINE word add_on_multiplier(word x, word y) { return x + y; }
 INLINE word pin(word x) { return x; }
 
 INLINE word majority(word a, word b, word c) {

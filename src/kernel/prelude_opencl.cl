@@ -30,12 +30,14 @@ INLINE u32 block_threads(void) { return (u32)get_local_size(0); }
 INLINE void block_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE); }
 INLINE u32 atomic_increment(__global u32* counter) { return atomic_inc(counter); }
 INLINE u32 shared_increment(__local u32* counter) { return atomic_inc(counter); }
-INLINE u32 place_of(__local const void* array) { return 0; }
-INLINE __local u8* at_place(__local const void* array, u32 place) {
-    return (__local u8*)array + place;
-}
 
 #if HAS_PTX
+// NVIDIA's pointers to shared memory are small numbers, so a place can hold the array's start.
+INLINE u32 place_of(__local const void* array) { return (u32)(size_t)array; }
+INLINE __local u8* at_place(__local const void* array, u32 place) {
+    return (__local u8*)(size_t)place;
+}
+
 // NVIDIA's rotate() takes three instructions when the distance varies.
 INLINE u32 rotr_by(u32 x, u32 bits) {
     asm("shf.r.wrap.b32 %0, %0, %0, %1;" : "+r"(x) : "r"(bits));
@@ -46,6 +48,10 @@ INLINE u32 rotl_by(u32 x, u32 bits) {
     return x;
 }
 #else
+INLINE u32 place_of(__local const void* array) { return 0; }
+INLINE __local u8* at_place(__local const void* array, u32 place) {
+    return (__local u8*)array + place;
+}
 INLINE u32 rotr_by(u32 x, u32 bits) { return rotate(x, 0U - bits); }
 INLINE u32 rotl_by(u32 x, u32 bits) { return rotate(x, bits); }
 #endif

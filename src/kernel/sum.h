@@ -10,17 +10,16 @@ enum { FIXED_COMPUTE = 0, FIXED_SAVE = 1, FIXED_REUSE = 2 };
 
 typedef struct {
     bool multiply; // Whether additions go to the multiply pipe: see add_on_multiplier.
-    u32 one;
     int fixed_work;
     word* saved;
 } Adder;
 
-INLINE Adder make_adder(bool multiply, u32 one) {
-    const Adder adder = {multiply, one, FIXED_COMPUTE, 0};
+INLINE Adder make_adder(bool multiply) {
+    const Adder adder = {multiply, FIXED_COMPUTE, 0};
     return adder;
 }
 
-INLINE Adder plain_adder(void) { return make_adder(false, 1); }
+INLINE Adder plain_adder(void) { return make_adder(false); }
 
 INLINE Adder with_fixed_work(Adder adder, int fixed_work, word* saved) {
     adder.fixed_work = fixed_work;
@@ -29,7 +28,7 @@ INLINE Adder with_fixed_work(Adder adder, int fixed_work, word* saved) {
 }
 
 INLINE word add(word x, word y, Adder adder) {
-    return adder.multiply ? add_on_multiplier(x, y, adder.one) : x + y;
+    return adder.multiply ? add_on_multiplier(x, y) : x + y;
 }
 
 typedef struct {

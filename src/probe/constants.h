@@ -12,7 +12,6 @@ enum {
 
 typedef struct {
     u32 wanted; // An item whose result is this is reported, which shows that the work was done.
-    u32 one;    // A 1 that is hidden from the compiler: see add_on_multiplier.
     u32 addend;
     u32 is_random;
     u32 page_mask; // The number of pages, a power of two, less one.

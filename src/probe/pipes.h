@@ -5,7 +5,7 @@
 #include "probe/constants.h"
 
 // `logic` and `additions` must be compile-time constants.
-INLINE word probe_pipes_item(word item, u32 one, bool logic, bool additions) {
+INLINE word probe_pipes_item(word item, bool logic, bool additions) {
     const int additions_in_step = additions ? PROBE_ADD_STEP : 0;
     word x[PROBE_CHAINS];
     word y[PROBE_CHAINS];
@@ -22,7 +22,7 @@ INLINE word probe_pipes_item(word item, u32 one, bool logic, bool additions) {
             }
             UNROLL for (int k = 0; k < additions_in_step; k++) {
                 const int j = ((n * PROBE_ADD_STEP) + k) % PROBE_CHAINS;
-                y[j] = add_on_multiplier(y[j], y[(j + 3) % PROBE_CHAINS], one);
+                y[j] = add_on_multiplier(y[j], y[(j + 3) % PROBE_CHAINS]);
             }
         }
     }
@@ -38,7 +38,7 @@ INLINE void probe_pipes(CONSTANT ProbeConstants* probe, Launch launch, GLOBAL u3
         UNROLL for (int lane = 0; lane < LANES; lane++) {
             set_lane(&items, lane, (u32)launch.first_item + item + (u32)lane);
         }
-        const word result = probe_pipes_item(items, probe->one, logic, additions);
+        const word result = probe_pipes_item(items, logic, additions);
         NO_UNROLL for (int lane = 0; lane < LANES; lane++) {
             if (get_lane(result, lane) == probe->wanted) {
                 report_hit(launch, hits, item + (u32)lane);

@@ -56,8 +56,8 @@ Probe pipes(const DeviceInfo& device, bool logic, bool additions) {
         })};
     const int step = (logic ? PROBE_LOGIC_STEP : 0) + (additions ? PROBE_ADD_STEP : 0);
     return {kernel, static_cast<double>(step * PROBE_CHAINS * PROBE_STEPS),
-            expecting({0, 1, 0, 0, 0}, [=](const ProbeConstants*, u32 item) {
-                return get_lane(probe_pipes_item(splat(item), 1, logic, additions), 0);
+            expecting({}, [=](const ProbeConstants*, u32 item) {
+                return get_lane(probe_pipes_item(splat(item), logic, additions), 0);
             })};
 }
 
@@ -65,7 +65,7 @@ Probe reads(const DeviceInfo& device, u64 memory_bytes, u32 page_bytes, bool at_
     // A GPU's threads read a page side by side; a CPU's thread reads all of it.
     const u32 quads = device.is_gpu ? 1 : page_bytes / 16;
     const u32 sharing = page_bytes / 16 / quads;
-    const ProbeConstants constants{0, 1, 0, at_random ? 1U : 0U,
+    const ProbeConstants constants{0, 0, at_random ? 1U : 0U,
                                    static_cast<u32>((memory_bytes / page_bytes) - 1)};
     const auto result_of = [=](const ProbeConstants* probe, u32 item) {
         Quad sum{};
@@ -96,14 +96,14 @@ Probe table_reads(bool at_random) {
     };
     return {{specialise(gpu_entry, {{"TABLE_READS", 1}}), {}},
             PROBE_CHAINS * PROBE_STEPS,
-            expecting({0, 1, 0, at_random ? 1U : 0U, 0}, result_of)};
+            expecting({0, 0, at_random ? 1U : 0U, 0}, result_of)};
 }
 
 Kernel fill_kernel() { return {specialise(gpu_entry, {{"FILL", 1}}), {fill_on_cpu}}; }
 
 Kernel add_kernel() { return {specialise(gpu_entry, {{"ADD", 1}}), {add_on_cpu}, 4}; }
 
-Bytes add_constants(u32 addend) { return memory_of(ProbeConstants{0, 1, addend, 0, 0}); }
+Bytes add_constants(u32 addend) { return memory_of(ProbeConstants{0, addend, 0, 0}); }
 
 std::unique_ptr<Program> load(Device& device, const Kernel& kernel,
                               std::shared_ptr<Buffer> memory) {

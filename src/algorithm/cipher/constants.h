@@ -17,7 +17,6 @@ typedef struct {
 
     u32 drop;
     u32 known_bits; // Of the ciphertext, from its start.
-    u32 one;        // A 1 that is hidden from the compiler: see multiply_add.
 
     u8 key[CIPHER_MAX_KEY]; // With zeros for the unknown bits.
     u8 mask[CIPHER_MAX_KEY];

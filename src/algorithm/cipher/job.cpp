@@ -199,7 +199,6 @@ private:
         constants.is_planted = planted_ ? 1 : 0;
         constants.drop = static_cast<u32>(text_.drop);
         constants.known_bits = text_.bits;
-        constants.one = 1;
         write_key(constants, pattern_, family_->inner_bits);
         Bytes expected = text_.ciphertext;
         for (std::size_t i = 0; family_->block_bytes == 1 && i < expected.size(); ++i) {

@@ -66,7 +66,7 @@ public:
         } else if (has_multiply_pipe(device)) {
             space.variants = {"imad", "plain"};
             // Only the second stage spills under these, and the first gains more threads.
-            space.register_caps = {80, 64, 0};
+            space.register_caps = {64, 80, 0};
         }
         return space;
     }
@@ -81,7 +81,6 @@ public:
     [[nodiscard]] Plan plan(u64 /*index*/, const DeviceInfo& device,
                             const Tuning& tuning) const override {
         HeavyConstants constants{};
-        constants.factors = {1, ~0U, 8, 16, 1U << 31U};
         write_header(constants, header_);
         write_rule(constants, rule());
         Plan plan{domain(), {}, {}, memory_of(constants)};

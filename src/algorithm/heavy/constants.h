@@ -6,15 +6,6 @@
 // The four later hashes, by the place of their bits in each hex digit of the result.
 enum { HEAVY_BLAKE = 0, HEAVY_GROESTL = 1, HEAVY_KECCAK = 2, HEAVY_SHA256 = 3 };
 
-// Small factors, hidden from the compiler: see multiply_add.
-typedef struct {
-    u32 one;
-    u32 minus_one;
-    u32 eight;
-    u32 sixteen;
-    u32 top_bit;
-} HeftyFactors;
-
 typedef struct {
     // A nonce can pass only if these bits of each hash's 64 equal those of `want`.
     u64 forced[4];
@@ -25,5 +16,4 @@ typedef struct {
     u32 hefty_state[8];  // After the first block.
     u32 hefty_side[4];   // After that and the second block's first three words.
     u32 sha256_state[8]; // After the first block.
-    HeftyFactors factors;
 } HeavyConstants;

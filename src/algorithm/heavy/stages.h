@@ -20,11 +20,10 @@ INLINE void heavy_second_block(CONSTANT HeavyConstants* job, word nonce, word* w
 
 // Returns zero in the lanes that survive.
 INLINE word heavy_first_stage(CONSTANT HeavyConstants* job, word nonce, word* carried) {
-    const Adder adder = make_adder(MULTIPLY != 0, job->factors.one);
+    const Adder adder = make_adder(MULTIPLY != 0);
     HeftySide side = {
         splat(job->hefty_side[0]),
-        {splat(job->hefty_side[1]), splat(job->hefty_side[2]), splat(job->hefty_side[3])},
-        job->factors};
+        {splat(job->hefty_side[1]), splat(job->hefty_side[2]), splat(job->hefty_side[3])}};
     word w[16];
     heavy_second_block(job, nonce, w);
     w[5] = splat(0x80000000U);

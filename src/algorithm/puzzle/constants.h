@@ -30,7 +30,6 @@ typedef struct {
     u32 tail_blocks; // Blocks after the nonce's; the kernel's buffer has them, prepared.
     u32 twice;       // Whether the digest is hashed again.
     u32 reversed;    // Whether the digest is printed last byte first.
-    u32 one;         // A 1 that is hidden from the compiler: see add_on_multiplier.
 
     u32 inner[PUZZLE_MAX_SPAN][2]; // Inner digits, placed for inner_word and the word after it.
     u8 alphabet[256];

@@ -194,7 +194,6 @@ Layout Layouts::at(u64 index, const Rule& rule) const {
     constants.continues = nonce_blocks == 2 && constants.inner_word < words ? 1 : 0;
     constants.tail_blocks = blocks - nonce_blocks;
     constants.reversed = message_->is_header ? 1 : 0;
-    constants.one = 1;
 
     // It holds the message, to which `padded` only points.
     const auto tail_block = [=, message = message_](u64 number) {

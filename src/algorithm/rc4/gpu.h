@@ -83,7 +83,7 @@ INLINE void rc4_schedule(CONSTANT CipherConstants* job, Rc4State states, u32 min
             states[place.at] = (u8)moving[k];
             UNROLL for (u32 later = k + 1; later < READ_BYTES; later++) {
                 moving[later] =
-                    rc4_if_at(place, first + later, moving[k], job->one, 0, moving[later]);
+                    rc4_if_at(place, first + later, moving[k], hidden(1), 0, moving[later]);
             }
             if (k == READ_BYTES - 1 && i != 255) {
                 group = rc4_read_group(rc4_entry(states, i + 1, mine));
@@ -93,7 +93,7 @@ INLINE void rc4_schedule(CONSTANT CipherConstants* job, Rc4State states, u32 min
             } else if (i % 2 == 0) {
                 held = displaced;
             } else {
-                const u32 up = job->one << 8;
+                const u32 up = hidden(256);
                 *(IN_SHARED volatile unsigned short*)rc4_entry(states, i - 1, mine) =
                     (unsigned short)rc4_if_at(place, i - 1, held, up, moving[k],
                                               multiply_add(displaced, up, held));

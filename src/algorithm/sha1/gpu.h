@@ -4,5 +4,5 @@
 KERNEL search(CONSTANTS_PARAMETER(PuzzleConstants) constants, Launch launch, GLOBAL u32* hits,
               GLOBAL const Quad* tail, GLOBAL const Quad* steps) {
     CONSTANT PuzzleConstants* job = CONSTANTS_POINTER(constants);
-    sha1_search(job, IS_LONG, make_adder(MULTIPLY, job->one), launch, hits, tail, steps);
+    sha1_search(job, IS_LONG, make_adder(MULTIPLY), launch, hits, tail, steps);
 }

@@ -5,6 +5,6 @@ KERNEL search(CONSTANTS_PARAMETER(PuzzleConstants) constants, Launch launch, GLO
               GLOBAL const u32* tail) {
     CONSTANT PuzzleConstants* job = CONSTANTS_POINTER(constants);
     const Sha256Shape shape = {FIRST_VARYING, LAST_VARYING, CONTINUES, HAS_TAIL, TWICE, REVERSED};
-    const Adder adder = make_adder(MULTIPLY, job->one);
+    const Adder adder = make_adder(MULTIPLY);
     sha256_search(job, shape, adder, launch, hits, tail);
 }

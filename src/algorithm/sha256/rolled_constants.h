@@ -17,5 +17,4 @@ typedef struct {
     DigestRule rule;
     u32 lead_want; // Word 7 of PuzzleConstants' own.
     u32 lead_mask;
-    u32 one;
 } RolledConstants;

@@ -3,5 +3,5 @@
 
 KERNEL search(CONSTANTS_PARAMETER(RolledConstants) constants, Launch launch, GLOBAL u32* hits) {
     CONSTANT RolledConstants* job = CONSTANTS_POINTER(constants);
-    rolled_search(job, make_adder(MULTIPLY, job->one), launch, hits);
+    rolled_search(job, make_adder(MULTIPLY), launch, hits);
 }

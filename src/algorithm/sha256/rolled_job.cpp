@@ -62,8 +62,7 @@ public:
             {load_be32(header_, 64), load_be32(header_, 68), load_be32(header_, 72)},
             rule().for_kernels(),
             load_le32(rule().want, 0),
-            load_le32(rule().forced_bits(), 0),
-            1};
+            load_le32(rule().forced_bits(), 0)};
         for (u32 i = 0; i < count; ++i) {
             constants.versions[i] = prepared(header_at(i));
         }
