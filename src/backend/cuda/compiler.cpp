@@ -117,6 +117,10 @@ Compiler::Compiler(int architecture, int driver_major) {
 std::vector<std::string> Compiler::options(unsigned register_cap) const {
     std::vector<std::string> options{"--gpu-architecture=" + target_, "--std=c++17",
                                      "--ptxas-options=--verbose"};
+    // Beside a driver, NVRTC would keep a second copy of each kernel, and give no log for those.
+    if (std::pair(version_.major, version_.minor) >= std::pair(12, 9)) {
+        options.emplace_back("--no-cache");
+    }
     if (register_cap != 0) {
         options.push_back(format("--maxrregcount={}", register_cap));
     }
