@@ -183,3 +183,11 @@ def test_the_manuals_example_runs(capsys):
     exec((ROOT / "docs" / "python.md").read_text().split("```python")[1].split("```")[0], {})
     nonce, digest = capsys.readouterr().out.split()
     assert hashlib.sha256(f"hello {nonce}".encode()).hexdigest() == digest
+
+
+def test_children_keep_the_list_of_opencl_drivers(breakable_opencl, monkeypatch):
+    (breakable_opencl / "cut").touch()
+    monkeypatch.setenv("OCL_ICD_FILENAMES", "first.so:second.so")
+    script = "import os, sluice; sluice.devices(); os.system('echo $OCL_ICD_FILENAMES')"
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert printed == "first.so:second.so\n"

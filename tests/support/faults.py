@@ -12,6 +12,7 @@ API = ROOT / "src" / "backend" / "opencl" / "api.hpp"
 # No function has more than twelve arguments, and each is an integer or a pointer.
 WRAPPER = r"""
 #include <dlfcn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #define FORWARD(name)                                                                          \
@@ -20,6 +21,9 @@ WRAPPER = r"""
         const int launches = strcmp(#name, "clEnqueueNDRangeKernel") == 0;                     \
         while (launches && access(FOLDER "/hang", F_OK) == 0) pause();                         \
         if (launches && access(FOLDER "/error", F_OK) == 0) return -5;                         \
+        static int calls;                                                                      \
+        if (strcmp(#name, "clGetPlatformIDs") == 0 && !calls++ && !access(FOLDER "/cut", F_OK)) \
+            strtok(getenv("OCL_ICD_FILENAMES"), ":");                                          \
         return ((long (*)())dlsym(dlopen(REAL, RTLD_NOW), #name))(a, b, c, d, e, f, g, h, i,   \
                                                                   j, k, l);                    \
     }
@@ -27,7 +31,7 @@ WRAPPER = r"""
 
 
 def wrap_opencl(tmp_path, monkeypatch):
-    """Returns the folder in which a file named "error" or "hang" breaks it."""
+    """Returns the folder in which a file named "error", "hang" or "cut" breaks it."""
     devices = json.loads(run("devices", "--json").stdout)["devices"]
     if not any(device["backend"] == "opencl" for device in devices):
         pytest.skip("there is no OpenCL device")

@@ -1,11 +1,26 @@
 #include "backend/opencl/api.hpp"
 
+#include "core/files.hpp"
 #include "core/shared_library.hpp"
 #include "core/text.hpp"
 #include "sluice/types.hpp"
 
+#include <cstdlib>
+
 namespace sluice::opencl {
 namespace {
+
+/// Some of Khronos's loaders cut this list short as they first read it, and the process's children
+/// would then find fewer drivers.
+void start_loader(const Api& loader) {
+    constexpr const char* name = "OCL_ICD_FILENAMES";
+    const auto drivers = environment(name);
+    cl_uint count = 0;
+    loader.platforms(0, nullptr, &count);
+    if (drivers && environment(name) != drivers) {
+        setenv(name, drivers->c_str(), 1);
+    }
+}
 
 Api load() {
     const auto library = SharedLibrary::open("libOpenCL.so.1");
@@ -17,6 +32,7 @@ Api load() {
 #define SLUICE_BIND(name, symbol) library->bind(loaded.name, #symbol);
     SLUICE_OPENCL_FUNCTIONS(SLUICE_BIND)
 #undef SLUICE_BIND
+    start_loader(loaded);
     return loaded;
 }
 
