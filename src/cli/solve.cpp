@@ -73,7 +73,7 @@ Command solve_command() {
             with_search_flags({message, rule}),
             {"solve --prefix 'hello ' --zero-bits 24",
              "solve --prefix 'id=' --nonce alphabet:abcdefghijklmnop:8 --match 'c0ffee'",
-             "solve --prefix-hex deadbeef --nonce le64 --best --time-limit 2 --json"},
+             "solve --prefix-hex deadbeef --nonce le64 --best --time-limit 5 --json"},
             run_solve};
 }
 

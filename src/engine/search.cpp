@@ -34,6 +34,7 @@ public:
                 collect();
                 report_progress();
             }
+            warn_if_set_up_took_the_time();
             loop_.drain();
         } catch (const DeviceError& error) {
             Result so_far = conclude(false);
@@ -62,6 +63,16 @@ private:
 
     [[nodiscard]] double time_left() const {
         return options_->time_limit.value_or(HUGE_VAL) - seconds_since(search_->started);
+    }
+
+    /// Otherwise each new process could start the same compilation, and never finish it.
+    void warn_if_set_up_took_the_time() {
+        const Board::Tally tally = loop_.tally();
+        if (time_left() <= 0 && tally.preparing && tally.setup_seconds > tally.seconds &&
+            options_->on_notice) {
+            options_->on_notice("the time limit ran out during set-up; kernels are cached once "
+                                "they have compiled, so give one run a longer limit");
+        }
     }
 
     void show(Hit hit) {

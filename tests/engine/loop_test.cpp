@@ -257,5 +257,24 @@ TEST(Loop, ATimeLimitStopsAnEndlessSearch) {
         Status::stopped);
 }
 
+TEST(Loop, ATimeLimitThatEndsDuringSetUpSaysSo) {
+    const auto compiled = std::make_shared<std::latch>(1);
+    Script slow;
+    slow.on_load = [compiled](const Tuning&) { compiled->wait(); };
+    const Runners runners = scripted_runners({slow});
+    std::vector<std::string> notices;
+    SearchOptions options;
+    options.on_notice = [&](const std::string& notice) { notices.push_back(notice); };
+    options.time_limit = 0.02;
+    const Search search{listed_job(answers()), range, Goal::all};
+    EXPECT_EQ(run_search(runners, search, options).searched, 0U);
+    EXPECT_THAT(notices, testing::ElementsAre(HasSubstr("ran out during set-up")));
+
+    compiled->count_down();
+    options.time_limit = 1e6;
+    expect_complete(run_search(runners, search, options));
+    EXPECT_EQ(notices.size(), 1U);
+}
+
 } // namespace
 } // namespace sluice::test
