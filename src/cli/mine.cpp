@@ -84,6 +84,7 @@ std::optional<net::Endpoint> listening_place(const Arguments& arguments, const s
 
 /// ethminer's -M.
 Exit run_benchmark(Engine& engine, const Arguments& arguments, const MineOptions& options) {
+    arguments.refuse({"time-limit"}, "--benchmark, which ends by itself");
     Arguments::Values values{{"algorithm", {options.algorithm}}};
     if (find_algorithm("algorithm", options.algorithm, &Algorithm::block).has_dag) {
         values["block"] = arguments.all("benchmark");

@@ -163,6 +163,8 @@ TEST(Commands, BadInputIsExitTwoAndNamesTheFlag) {
         {"explain --arch sm_35", "--arch: 'sm_35' is not one of sm_50"},
         {"explain --arch sm_90 --registers 256", "--registers: a thread has at most 255"},
         {"explain -a sha256 --registers 32", "--registers: cannot be combined with -a"},
+        {"mine -a sha256d -M 0 --time-limit 3",
+         "--time-limit: cannot be combined with --benchmark"},
         {"bench --trials 0", "--trials: 0 is not between"},
     };
     for (const auto& [arguments, message] : cases) {
