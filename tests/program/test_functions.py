@@ -12,7 +12,7 @@ DEVICES = pytest.mark.parametrize("device", sorted({DEVICE, "cpu", "opencl"}))
 def needs_its_device(request):
     wanted = getattr(request.node, "callspec", None) and request.node.callspec.params.get("device")
     if wanted and not any(
-        wanted == device["backend"] for device in result_of("devices")["devices"]
+        wanted in (device["backend"], device["id"]) for device in result_of("devices")["devices"]
     ):
         pytest.skip(f"there is no {wanted} device")
 
