@@ -151,8 +151,10 @@ def test_a_mark_and_other_line_ends_change_nothing(file, mark, line_end):
             "mine.c:3: a static",
         ),
         ("#include <math.h>", "only <stdint.h>"),
+        ("bool test(u64 i, u32 size) { return i == size; }", "must define bool test"),
+        ("bool test(const u8* data, u64 i) { return i == *data; }", "must define bool test"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_a_bad_file_is_refused_with_its_cause(file, source, cause):
     outcome = run("run", file(source))

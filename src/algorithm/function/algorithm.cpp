@@ -17,7 +17,7 @@ namespace {
 
 static_assert(Function::max_data_bytes == FUNCTION_MAX_DATA);
 
-constexpr const char* no_compiler = "no C compiler was found (install cc, or set CC)";
+constexpr const char* no_compiler = "no C compiler was found as $CC or, if that is unset, as cc";
 
 struct Built {
     std::string name;

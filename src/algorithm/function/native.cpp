@@ -109,6 +109,9 @@ bool compile(const Workshop& workshop, const std::string& source, std::string_vi
     const auto succeeded = run_program(words, workshop.file("log"));
     if (succeeded == false) {
         const std::string log = read_file(workshop.file("log"), longest_log);
+        if (log.find("SLUICE_ARGUMENTS") != std::string::npos) { // Our call of their function.
+            throw InputError("file", format("must define {}, in that order", test_signature));
+        }
         // Of all mistakes, only a missing header is fatal.
         const bool lacks_header = log.find("fatal error") != std::string::npos;
         throw InputError("file", format("the C compiler refused it:{}{}{}", shown_log(log),
@@ -179,7 +182,7 @@ Find build_for_cpu(const std::string& source) {
         if (!compile(workshop, source,
                      "-O3 -march=native -fwrapv -fsigned-char -fno-strict-aliasing -shared -fPIC "
                      "-fvisibility=hidden -Werror=implicit-function-declaration "
-                     "-Werror=return-type -Wl,-z,defs")) {
+                     "-Werror=return-type -Werror=int-conversion -Wl,-z,defs")) {
             return nullptr;
         }
         const auto library = SharedLibrary::open(workshop.file("output"));

@@ -13,6 +13,7 @@ namespace sluice::function {
 inline constexpr std::array<std::string_view, 3> allowed_headers{"stdint", "stdbool", "stddef"};
 inline constexpr std::string_view header_rule =
     "only <stdint.h>, <stdbool.h> and <stddef.h> can be included, as a GPU has no C library";
+inline constexpr std::string_view test_signature = "bool test(u64 index, const u8* data, u32 size)";
 
 /// Views and positions refer to the tokens that it was made from.
 struct Outline {

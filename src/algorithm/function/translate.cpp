@@ -176,8 +176,7 @@ Sources translate(const Function& function, Preprocessor expand) {
                         GpuRewriter(tokens, outline).run() + "\n" + gpu_closing(outline),
                     outline.slow_tables, std::nullopt};
     if (outline.test_parameters == 0 || outline.test_parameters > 3) {
-        sources.missing_test = format(
-            "{} must define bool test(u64 index, const u8* data, u32 size)", quote(function.name));
+        sources.missing_test = format("{} must define {}", quote(function.name), test_signature);
         sources.cpu += "__attribute__((visibility(\"default\"))) void sluice_find(void) {}\n";
     } else {
         sources.cpu += expand_includes(specialise("algorithm/function/cpu_entry.h"));
