@@ -7,6 +7,7 @@
 #include "engine/loop.hpp"
 #include "mining/client.hpp"
 #include "mining/demo_pool.hpp"
+#include "mining/unused.hpp"
 #include "sluice/sluice.hpp"
 #include "tune/choice.hpp"
 
@@ -318,6 +319,7 @@ MiningStatus Engine::mine(const MineOptions& options) {
     }
     mining::Client client(demo ? std::vector{demo->address()} : options.pools, options,
                           format("sluice/{}", version()));
+    mining::report_unused_options(options);
     const Runners runners = rig_->select(options, options);
     warn_of_missing_sensors(runners, options);
 

@@ -18,6 +18,23 @@ std::string for_pool(const std::vector<std::string>& values, std::size_t pool) {
     return values.empty() ? "" : values[std::min(pool, values.size() - 1)];
 }
 
+/// Shares must not go to another wallet than the one that was typed.
+void require_each_is_used(const std::vector<std::string>& users,
+                          const std::vector<PoolOptions>& pools) {
+    for (std::size_t n = 0; n < users.size() && !pools.empty(); ++n) {
+        bool is_used = users[n].empty();
+        for (std::size_t pool = 0; pool < pools.size(); ++pool) {
+            is_used = is_used || (std::min(pool, users.size() - 1) == n &&
+                                  !mining::parse_pool(pools[pool]).login_is_in_url);
+        }
+        if (!is_used) {
+            throw InputError("user", format("number {} would not be used: {}", n + 1,
+                                            n < pools.size() ? "its pool's URL has a login"
+                                                             : "there are fewer pools"));
+        }
+    }
+}
+
 void read_pools(const Arguments& arguments, MineOptions& options) {
     std::vector<std::string> users = arguments.all("user");
     std::vector<std::string> passwords = arguments.all("pass");
@@ -37,6 +54,7 @@ void read_pools(const Arguments& arguments, MineOptions& options) {
         const std::size_t number = options.pools.size();
         options.pools.push_back({url, for_pool(users, number), for_pool(passwords, number)});
     }
+    require_each_is_used(users, options.pools);
 }
 
 MineOptions read_mine_options(const Arguments& arguments) {
@@ -84,7 +102,7 @@ std::optional<net::Endpoint> listening_place(const Arguments& arguments, const s
 
 /// ethminer's -M.
 Exit run_benchmark(Engine& engine, const Arguments& arguments, const MineOptions& options) {
-    arguments.refuse({"time-limit"}, "--benchmark, which ends by itself");
+    arguments.refuse({"api", "demo", "getstat", "max-temp", "time-limit"}, "--benchmark");
     Arguments::Values values{{"algorithm", {options.algorithm}}};
     if (find_algorithm("algorithm", options.algorithm, &Algorithm::block).has_dag) {
         values["block"] = arguments.all("benchmark");
@@ -191,7 +209,12 @@ Command mine_command() {
              "mine -a kawpow -o stratum+tcp://pool.example:3333 -u WALLET.rig -p x",
              "mine -a sha256d -o http://127.0.0.1:18443 --cookie regtest/.cookie --payout ADDRESS"},
             run_mine,
-            {{"url", "pool"},
+            {{"benchmark", "api"},
+             {"benchmark", "demo"},
+             {"benchmark", "getstat"},
+             {"benchmark", "max-temp"},
+             {"benchmark", "time-limit"},
+             {"url", "pool"},
              {"url", "demo"},
              {"pool", "demo"},
              {"user", "userpass"},
