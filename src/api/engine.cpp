@@ -109,7 +109,12 @@ Result Engine::genesis(const Genesis& block, const SearchOptions& options) {
     }
     Genesis dated = block;
     dated.time = block.time.value_or(static_cast<u32>(std::time(nullptr)));
-    return search_for(*rig_, sha256::make_genesis_job(dated), goal_of(options), options, dated);
+    Result result =
+        search_for(*rig_, sha256::make_genesis_job(dated), goal_of(options), options, dated);
+    if (!block.time && result.resume_from && options.on_notice) {
+        options.on_notice(format("to go on with this block, give its time too: {}", *dated.time));
+    }
+    return result;
 }
 
 Result Engine::keysearch(const KeySearch& search, const SearchOptions& options) {

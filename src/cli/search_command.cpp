@@ -81,10 +81,11 @@ std::string summary(const Result& result, Count hits, const SearchOptions& optio
         text += "\nthe same command goes on from the checkpoint";
     } else if (result.resume_from) {
         const bool is_shard = options.shard.parts > 1;
-        const bool may_be_beaten = hits > 0 && !options.all && result.status == Status::stopped;
+        const bool may_be_beaten = hits > 0 && !options.all;
         text += format(
             "\n{0}the lowest untested index is {1}; go on with --start {1}{2}{3}",
-            may_be_beaten ? "a better hit may lie in what is left; " : "", *result.resume_from,
+            may_be_beaten ? "keep this hit, though a better one may lie in what is left; " : "",
+            *result.resume_from,
             options.count || is_shard ? " --count " + to_string(result.resume_count) : "",
             is_shard ? " and no --shard" : "");
     }

@@ -13,6 +13,10 @@ constexpr double progress_interval = 0.1;
 /// Roughly what a CPU thread does, in the units of Job::cost.
 constexpr double blocks_per_thread_second = 2e7;
 
+bool is_building(const Board::Tally& tally) {
+    return std::ranges::any_of(tally.activities, [](const auto& device) { return !!device.build; });
+}
+
 /// Crew is Loop or DelegatedLoop.
 template <class Crew> class Supervisor {
 public:
@@ -65,11 +69,17 @@ private:
         return options_->time_limit.value_or(HUGE_VAL) - seconds_since(search_->started);
     }
 
-    /// Otherwise each new process could start the same compilation, and never finish it.
+    /// Otherwise each new process could start the same set-up, and never finish it.
     void warn_if_set_up_took_the_time() {
         const Board::Tally tally = loop_.tally();
-        if (time_left() <= 0 && tally.preparing && tally.setup_seconds > tally.seconds &&
-            options_->on_notice) {
+        if (time_left() > 0 || !tally.preparing || tally.setup_seconds <= tally.seconds ||
+            !options_->on_notice || loop_.with_source([&] { return ledger_.done(); })) {
+            return;
+        }
+        if (is_building(tally)) {
+            options_->on_notice("the time limit ran out while the DAG was being built");
+        } else if (std::ranges::any_of(tally.devices,
+                                       [](const auto& device) { return device.id != "cpu"; })) {
             options_->on_notice("the time limit ran out during set-up; kernels are cached once "
                                 "they have compiled, so give one run a longer limit");
         }
@@ -112,8 +122,7 @@ private:
         }
         last_progress_ = Clock::now();
         const Board::Tally tally = loop_.tally();
-        if (std::ranges::any_of(tally.activities,
-                                [](const auto& device) { return !!device.build; })) {
+        if (is_building(tally)) {
             return;
         }
         const Count searched = loop_.with_source([&] { return ledger_.searched(); });

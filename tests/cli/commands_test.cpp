@@ -98,6 +98,14 @@ TEST(Commands, AStoppedShardSaysWhatIsLeftOfIt) {
                 testing::ContainsRegex("--count [0-9]+ and no --shard"));
 }
 
+TEST(Commands, GoingOnFromTheBestSoFarSaysToKeepIt) {
+    Outcome outcome = shell("sluice solve --best --time-limit 0.1 -d cpu");
+    for (int seconds = 1; outcome.status == 1; seconds *= 2) { // On a busy machine.
+        outcome = shell(format("sluice solve --best --time-limit {} -d cpu", seconds));
+    }
+    EXPECT_THAT(outcome.err, HasSubstr("keep this hit"));
+}
+
 TEST(Commands, BadInputIsExitTwoAndNamesTheFlag) {
     const std::vector<std::pair<std::string, std::string>> cases{
         {"solve", "--zero-bits: a rule is required"},
@@ -165,6 +173,7 @@ TEST(Commands, BadInputIsExitTwoAndNamesTheFlag) {
         {"explain -a sha256 --registers 32", "--registers: cannot be combined with -a"},
         {"mine -a sha256d -M 0 --time-limit 3",
          "--time-limit: cannot be combined with --benchmark"},
+        {"bench -a sha1 --data 00", "--data: cannot be combined with a built-in"},
         {"bench --trials 0", "--trials: 0 is not between"},
     };
     for (const auto& [arguments, message] : cases) {

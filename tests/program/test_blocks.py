@@ -1,6 +1,8 @@
 """`grind` and `genesis`."""
 
 import hashlib
+import re
+import time
 
 import pytest
 from harness import DEVICE, result_of, run
@@ -67,3 +69,9 @@ def test_genesis_moves_the_time_on_and_misses_nothing():
 def test_genesis_refuses_bad_input(flags, cause):
     outcome = run("genesis", *flags)
     assert (outcome.returncode, cause in outcome.stderr) == (2, True), outcome.stderr
+
+
+def test_a_stopped_genesis_gives_the_time_that_it_chose():
+    before = int(time.time())
+    outcome = run("genesis", "--message", "m", "--bits", "03000001", "--time-limit", 0.05)
+    assert before <= int(re.search(r"give its time too: (\d+)", outcome.stderr)[1]) <= time.time()
