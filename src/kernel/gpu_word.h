@@ -77,7 +77,7 @@ INLINE u32 multiply_add(u32 x, u32 y, u32 z) {
 #endif
 }
 
-// x + y, as x * 1 + y. Neither should be a constant: an instruction has one slot for those, and the
+// x + y, as x * 1 + y. Neither should be a literal: an instruction has one slot for those, and the
 // 1 needs it. A single such sum can move the 1 to a thread's register for all.
 INLINE word add_on_multiplier(word x, word y) { return multiply_add(x, hidden(1), y); }
 

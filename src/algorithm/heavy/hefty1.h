@@ -25,7 +25,7 @@ INLINE word hefty_update(HeftySide side, int i, word updated, word nibbles) {
     const u32 low = count_ones(updated & 0x55555555U) & 1;
     // Selectors 0 to 3 take the bytes at bits 24, 16, 8 and 0.
     const u32 place = multiply_add(ones, hidden(16), multiply_add(low, hidden(8), 24));
-    // A plain sum, as one term is a constant: see add_on_multiplier.
+    // A plain sum, as one term is a literal: see add_on_multiplier.
     const u32 distances = nibbles + ((u32)i * 0x01010101U);
     const u32 rotated = rotr_by(side.p, rotr_by(distances, place));
     const u32 q = side.q[i];
