@@ -153,8 +153,9 @@ def test_a_mark_and_other_line_ends_change_nothing(file, mark, line_end):
         ("#include <math.h>", "only <stdint.h>"),
         ("bool test(u64 i, u32 size) { return i == size; }", "must define bool test"),
         ("bool test(const u8* data, u64 i) { return i == *data; }", "must define bool test"),
+        ("bool test(u64 i, u32 size) { return i == j; }", "'j'"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_bad_file_is_refused_with_its_cause(file, source, cause):
     outcome = run("run", file(source))

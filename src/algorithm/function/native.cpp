@@ -94,6 +94,15 @@ std::string shown_log(std::string log) {
     return shown;
 }
 
+/// A last line for a failure that the compiler cannot explain, or nothing.
+std::string advice_on(const std::string& log) {
+    if (log.find("fatal error") != std::string::npos) { // Of all mistakes, only a missing header.
+        return format("\n{}", header_rule);
+    }
+    const bool is_in_our_call = log.find("SLUICE_ARGUMENTS") != std::string::npos;
+    return is_in_our_call ? format("\nthe file must define {}", test_signature) : "";
+}
+
 /// Makes the workshop's file "output" of `source`. Returns false if there is no compiler.
 bool compile(const Workshop& workshop, const std::string& source, std::string_view flags,
              const std::vector<std::string>& more_flags = {}) {
@@ -109,13 +118,8 @@ bool compile(const Workshop& workshop, const std::string& source, std::string_vi
     const auto succeeded = run_program(words, workshop.file("log"));
     if (succeeded == false) {
         const std::string log = read_file(workshop.file("log"), longest_log);
-        if (log.find("SLUICE_ARGUMENTS") != std::string::npos) { // Our call of their function.
-            throw InputError("file", format("must define {}, in that order", test_signature));
-        }
-        // Of all mistakes, only a missing header is fatal.
-        const bool lacks_header = log.find("fatal error") != std::string::npos;
-        throw InputError("file", format("the C compiler refused it:{}{}{}", shown_log(log),
-                                        lacks_header ? "\n" : "", lacks_header ? header_rule : ""));
+        throw InputError("file",
+                         format("the C compiler refused it:{}{}", shown_log(log), advice_on(log)));
     }
     return succeeded.has_value();
 }
