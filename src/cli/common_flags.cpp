@@ -117,13 +117,12 @@ FlagGroup workload_flags() {
 Workload read_workload(const Arguments& arguments) {
     Workload workload;
     workload.algorithm = arguments.text("algorithm").value_or(workload.algorithm);
-    if (arguments.has("file") || arguments.has("data") || arguments.has("data-file")) {
-        if (!arguments.has("file")) {
-            arguments.refuse({"data", "data-file"}, "a built-in algorithm: it goes with --file");
-        }
+    if (arguments.has("file")) {
         arguments.refuse({"algorithm", "zero-bits"}, "--file");
         workload.function = read_function(arguments);
         workload.algorithm = "function";
+    } else {
+        arguments.refuse({"data", "data-file"}, "a built-in algorithm: it goes with --file");
     }
     workload.nonce = arguments.text("nonce");
     workload.nonce_offset = arguments.number("nonce-offset");

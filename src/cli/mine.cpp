@@ -100,9 +100,24 @@ std::optional<net::Endpoint> listening_place(const Arguments& arguments, const s
     return place;
 }
 
+std::vector<std::string> flags_that_a_benchmark_refuses() {
+    return {"api", "demo", "getstat", "max-temp", "time-limit"};
+}
+
+std::vector<std::pair<std::string, std::string>> rival_flags() {
+    std::vector<std::pair<std::string, std::string>> rivals{
+        {"url", "pool"},      {"url", "demo"},      {"pool", "demo"},
+        {"user", "userpass"}, {"pass", "userpass"}, {"device", "cuda"},
+        {"device", "opencl"}, {"cuda", "opencl"},   {"tls-ca", "tls-fingerprint"}};
+    for (const std::string& flag : flags_that_a_benchmark_refuses()) {
+        rivals.emplace_back("benchmark", flag);
+    }
+    return rivals;
+}
+
 /// ethminer's -M.
 Exit run_benchmark(Engine& engine, const Arguments& arguments, const MineOptions& options) {
-    arguments.refuse({"api", "demo", "getstat", "max-temp", "time-limit"}, "--benchmark");
+    arguments.refuse(flags_that_a_benchmark_refuses(), "--benchmark");
     Arguments::Values values{{"algorithm", {options.algorithm}}};
     if (find_algorithm("algorithm", options.algorithm, &Algorithm::block).has_dag) {
         values["block"] = arguments.all("benchmark");
@@ -209,20 +224,7 @@ Command mine_command() {
              "mine -a kawpow -o stratum+tcp://pool.example:3333 -u WALLET.rig -p x",
              "mine -a sha256d -o http://127.0.0.1:18443 --cookie regtest/.cookie --payout ADDRESS"},
             run_mine,
-            {{"benchmark", "api"},
-             {"benchmark", "demo"},
-             {"benchmark", "getstat"},
-             {"benchmark", "max-temp"},
-             {"benchmark", "time-limit"},
-             {"url", "pool"},
-             {"url", "demo"},
-             {"pool", "demo"},
-             {"user", "userpass"},
-             {"pass", "userpass"},
-             {"device", "cuda"},
-             {"device", "opencl"},
-             {"cuda", "opencl"},
-             {"tls-ca", "tls-fingerprint"}}};
+            rival_flags()};
 }
 
 } // namespace sluice::cli
