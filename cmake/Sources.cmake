@@ -44,3 +44,10 @@ function(sluice_keep_instruction_order file)
     set_source_files_properties(${file} TARGET_DIRECTORY sluice PROPERTIES COMPILE_OPTIONS -fno-schedule-insns2)
   endif()
 endfunction()
+
+# Makes a CPU kernel work on several vectors side by side. That speeds up a hash in which each
+# operation waits for the one before.
+function(sluice_interleave file vectors)
+  set_source_files_properties(${file} TARGET_DIRECTORY sluice PROPERTIES
+                              COMPILE_OPTIONS "-DSLUICE_INTERLEAVE=${vectors};-Wno-psabi")
+endfunction()

@@ -31,19 +31,42 @@ struct Match {
 /// A rule: the digest is the lowest in the range, or the lowest found within the time limit.
 struct Best {};
 
+/// A rule: the digest ends with these hex digits, where '?' matches any digit.
+struct EndsWith {
+    std::string pattern;
+};
+
+/// A rule: the digest ends with this many zero bits.
+struct TrailingZeroBits {
+    unsigned bits = 0;
+};
+
+/// A rule: the digest's bits under `mask` are those of `equals`. Both must have the digest's
+/// length.
+struct BitMask {
+    Bytes mask;
+    Bytes equals;
+};
+
+/// A rule: the opposite of Target. The digest is at least `value`.
+struct AtLeast {
+    Bytes value;
+};
+
 /// Asks for a nonce for which hash(prefix + nonce + suffix) meets the rule.
 struct Puzzle {
     /// The limit on the prefix, and on the suffix.
     static constexpr std::size_t max_affix_bytes = std::size_t{1} << 20U;
 
-    std::string hash = "sha256"; ///< Or "sha256d", "sha1" or "keccak256".
+    /// Or "sha256d", "sha1", "sha512", "md5", "keccak256", "sha3-256", "blake2b-256" or "blake3".
+    std::string hash = "sha256";
     Bytes prefix;
     Bytes suffix;
     /// How an index is written as a nonce: "decimal" or "hex" text without padding; the binary
-    /// "le32", "be32", "le64" or "be64"; or "alphabet:CHARS:LENGTH", which writes it as LENGTH
-    /// digits from CHARS.
+    /// "le32", "be32", "le64" or "be64"; "alphabet:CHARS:LENGTH", which writes it as LENGTH
+    /// digits from CHARS; or "chars:SET:LENGTH", where SET may also have ranges such as a-z.
     std::string nonce = "decimal";
-    std::variant<ZeroBits, Target, Match, Best> rule;
+    std::variant<ZeroBits, Target, Match, Best, EndsWith, TrailingZeroBits, BitMask, AtLeast> rule;
 };
 
 /// The position on a blockchain, which algorithms with a DAG need. Other algorithms refuse it.
@@ -83,6 +106,11 @@ struct Genesis {
     /// The script that the reward is paid to. The default is Bitcoin's.
     std::optional<Bytes> script;
     std::uint64_t reward = 5'000'000'000; ///< In satoshis.
+    /// Pay the reward to this public key of 33 or 65 bytes, in place of `script`.
+    std::optional<Bytes> pubkey{};
+    /// The coinbase's whole input script, of 2 to 100 bytes, in place of the one with `message`.
+    std::optional<Bytes> input_script{};
+    std::uint32_t block_version = 1;
 };
 
 /// Asks for the unknown bits of a key, given known plaintext and its ciphertext.
@@ -182,7 +210,7 @@ struct Delegate {
     std::function<std::vector<Finished>(double seconds)> collect;
 };
 
-/// The options that all five searches take.
+/// The options that every search takes.
 struct SearchOptions : DeviceOptions, Callbacks {
     std::uint64_t start = 0; ///< The first index to test.
     /// How many indices to test. By default, all from `start` on that the nonce or key can hold.
@@ -200,11 +228,14 @@ struct SearchOptions : DeviceOptions, Callbacks {
     /// Receives the hits in the order of Result::hits, as they become final. If it is set, that
     /// list stays empty, so the search needs only bounded memory however many hits it finds.
     std::function<void(const Hit&)> on_hit;
+    /// In a search for the best digest or address, receives each hit that is the best so far. Of
+    /// those that arrive within about 20 ms, it gets only the last.
+    std::function<void(const Hit&)> on_record;
 };
 
 /// How a search ended. `found`: it completed with at least one hit or tally, or a search for the
-/// Best digest reached its time limit with one. `exhausted`: it tested the whole range, and found
-/// none. `stopped`: should_stop or the time limit ended it early.
+/// best digest or address reached its time limit with one. `exhausted`: it tested the whole range,
+/// and found none. `stopped`: should_stop or the time limit ended it early.
 enum class Status : std::uint8_t { found, exhausted, stopped };
 
 /// Returns the enumerator's name.

@@ -2,6 +2,7 @@
 // a test.
 #pragma once
 
+#include "sluice/create2.hpp"
 #include "sluice/experiment.hpp"
 #include "sluice/explain.hpp"
 #include "sluice/measure.hpp"
@@ -18,6 +19,7 @@ namespace sluice {
 std::string_view version();
 
 class DeviceManager;
+class InlineRunner;
 
 /// Runs searches on this machine's devices. It keeps devices open and kernels loaded between calls,
 /// so reuse one Engine: a kernel's first use can take seconds to compile, and later calls start
@@ -46,7 +48,7 @@ public:
     /// an error: DeviceList::missing says why.
     DeviceList devices();
 
-    // The five searches. Each tests the range of indices that `options` selects, and returns the
+    // The searches. Each tests the range of indices that `options` selects, and returns the
     // lowest index that passes, or all of them with SearchOptions::all. The reference confirms
     // every hit, and the hits of a completed search do not depend on the devices or launch
     // settings.
@@ -59,7 +61,13 @@ public:
     ///
     /// A rule of N bits takes about 2^N hashes. The prefix is hashed only once, but the whole
     /// suffix is hashed for each index. The rule Best cannot be combined with SearchOptions::all.
+    /// A small puzzle runs on the calling thread, so for many of them, call this in a loop.
     Result solve(const Puzzle& puzzle, const SearchOptions& options = {});
+
+    /// Finds a salt that gives a contract an address with certain digits. A hit has no hash, and
+    /// the details "salt" and "address". Both start with "0x", and the address has its checksum.
+    /// A search for the best address cannot be combined with SearchOptions::all.
+    Result create2(const Create2& request, const SearchOptions& options = {});
 
     /// Finds a nonce for one block header. A hit has the hash as block explorers show it, and the
     /// details "nonce" and either "header" or, for an algorithm with a DAG, "mix_hash".
@@ -133,6 +141,7 @@ public:
 
 private:
     std::unique_ptr<DeviceManager> device_manager_;
+    std::unique_ptr<InlineRunner> inline_runner_;
 };
 
 } // namespace sluice

@@ -6,7 +6,8 @@
 """
 
 from sluice import _native, _nvrtc
-from sluice._calls import bench, devices, genesis, keysearch, merge, run, scan, solve
+from sluice._batch import solve_batch
+from sluice._calls import bench, create2, devices, genesis, keysearch, merge, run, scan, solve
 from sluice._errors import DeviceError, Error, InputError, SearchError
 from sluice._options import DeviceOptions, SearchOptions
 from sluice._results import (
@@ -38,6 +39,7 @@ __all__ = [
     "Spread",
     "Tuning",
     "bench",
+    "create2",
     "devices",
     "genesis",
     "keysearch",
@@ -45,6 +47,7 @@ __all__ = [
     "run",
     "scan",
     "solve",
+    "solve_batch",
 ]
 __version__ = _native.version
 

@@ -30,27 +30,99 @@ def solve(
     target: Hex | None = None,
     match: str | None = None,
     best: bool = False,
+    ends_with: str | None = None,
+    trailing_zero_bits: Number | None = None,
+    at_least: Hex | None = None,
+    bit_mask: Hex | None = None,
+    equals: Hex | None = None,
     **options: Unpack[SearchOptions],
 ) -> Result:
     """Finds the lowest nonce for which hash(prefix + nonce + suffix) meets a rule.
 
-    Give exactly one of the rules `zero_bits`, `target`, `match` and `best`.
+    Give exactly one of the rules from `zero_bits` to `bit_mask`.
 
     Args:
         prefix: Up to 1 MiB that comes before the nonce. A str is encoded as UTF-8.
         suffix: Up to 1 MiB that comes after the nonce.
         prefix_hex: The prefix as a str of hex digits, in place of `prefix`.
         suffix_hex: The suffix as a str of hex digits, in place of `suffix`.
-        hash: "sha256", "sha256d", "sha1" or "keccak256".
-        nonce: How the nonce is written: "decimal", "hex", "le32", "be32", "le64", "be64" or
-            "alphabet:CHARS:LENGTH".
+        hash: "sha256", "sha256d", "sha1", "sha512", "md5", "keccak256", "sha3-256", "blake2b-256"
+            or "blake3".
+        nonce: How the nonce is written: "decimal", "hex", "le32", "be32", "le64", "be64",
+            "alphabet:CHARS:LENGTH", or "chars:SET:LENGTH" with ranges, as in "chars:a-zA-Z0-9:4".
         zero_bits: The digest must start with this many zero bits.
         target: The digest must be at most this big-endian value of the same length.
         match: The digest must start with these hex digits; "?" matches any digit.
         best: Find the lowest digest within the range or the time limit.
+        ends_with: The digest must end with these hex digits; "?" matches any digit.
+        trailing_zero_bits: The digest must end with this many zero bits.
+        at_least: The digest must be at least this big-endian value of the same length.
+        bit_mask: The digest's bits under this mask of the same length must be those of `equals`.
+        equals: See `bit_mask`.
         **options: See `SearchOptions`, which also describes the result and the exceptions.
     """
     return _search(Engine.solve, locals())
+
+
+def create2(
+    *,
+    deployer: bytes | str | None = None,
+    init_code: bytes | str | None = None,
+    init_code_file: FilePath | None = None,
+    init_code_hash: bytes | str | None = None,
+    constructor_args: bytes | str | None = None,
+    create3: bool = False,
+    createx: bool = False,
+    caller: bytes | str | None = None,
+    chain_id: Number | None = None,
+    salt_prefix: bytes | str | None = None,
+    salt: bytes | str | None = None,
+    starts_with: str | None = None,
+    ends_with: str | None = None,
+    matching: str | None = None,
+    case_sensitive: bool = False,
+    hook_flags: Number | None = None,
+    leading_zero_bytes: Number | None = None,
+    zero_bytes: Number | None = None,
+    either: bool = False,
+    zero_digits: Number | None = None,
+    best: bool = False,
+    most_zero_bytes: bool = False,
+    most_zero_digits: bool = False,
+    **options: Unpack[SearchOptions],
+) -> Result:
+    """Finds a salt that gives a contract an address that meets all the rules that you give.
+
+    A hit has `salt` and `address`. Addresses, code and salts are bytes, or a str of hex digits.
+
+    Args:
+        deployer: The contract that deploys. The default is CreateX with `createx`, and otherwise
+            the deterministic deployment proxy that Foundry uses.
+        init_code: The code that creates the contract.
+        init_code_file: Read the init code from Foundry's, Hardhat's or solc's output.
+        init_code_hash: The Keccak-256 hash of the init code.
+        constructor_args: The constructor's ABI-encoded arguments, which follow the init code.
+        create3: Deploy through Solady's CREATE3 proxy, which needs no init code.
+        createx: Guard the salt as CreateX does.
+        caller: Start the salt with this address, and not with 20 zero bytes.
+        chain_id: Use CreateX's protection against redeploying on another chain.
+        salt_prefix: The 4 bytes between the caller and the index.
+        salt: Only compute the address that this salt gives.
+        starts_with: The address must start with these hex digits; "?" matches any digit.
+        ends_with: The address must end with these hex digits.
+        matching: The address must match these 40 digits; "X" or "?" matches any digit.
+        case_sensitive: The letters of a pattern must also have their case in the address.
+        hook_flags: The address's lowest 14 bits, for a hook of Uniswap v4.
+        leading_zero_bytes: The address must start with at least this many zero bytes.
+        zero_bytes: The address must have at least this many zero bytes, anywhere.
+        either: Meeting one of `leading_zero_bytes` and `zero_bytes` is enough.
+        zero_digits: The address must have at least this many zero digits, anywhere.
+        best: Find the lowest address within the range or the time limit.
+        most_zero_bytes: Like `best`, but find the address with the most zero bytes.
+        most_zero_digits: Like `best`, but find the address with the most zero digits.
+        **options: See `SearchOptions`, which also describes the result and the exceptions.
+    """
+    return _search(Engine.create2, locals())
 
 
 def scan(
@@ -78,11 +150,14 @@ def scan(
 
 def genesis(
     *,
-    message: bytes | str,
+    message: bytes | str | None = None,
     time: Number | None = None,
     bits: int | str = 0x1D00FFFF,
     script: Hex | None = None,
     reward: Number | None = None,
+    pubkey: Hex | None = None,
+    input_script: Hex | None = None,
+    block_version: Number = 1,
     **options: Unpack[SearchOptions],
 ) -> Result:
     """Builds and solves the first block of a chain like Bitcoin's. A hit's `details` hold it.
@@ -91,9 +166,12 @@ def genesis(
         message: Up to 91 bytes to put in the coinbase.
         time: The block's Unix time, which advances by a second whenever the nonces run out. The
             default is now, but a checkpoint, a shard or a cluster needs it to be given.
-        bits: The target in compact form, as an int or as 8 hex digits.
+        bits: The target in compact form, as an int, as 8 hex digits, or as 9 or 10 decimal ones.
         script: The output script that receives the reward. The default is Bitcoin's.
         reward: The reward in satoshis. The default is 50 coins.
+        pubkey: Pay the reward to this public key, in place of `script`.
+        input_script: The coinbase's whole input script, in place of `message`.
+        block_version: The block's version.
         **options: See `SearchOptions`, which also describes the result and the exceptions.
     """
     return _search(Engine.genesis, locals())

@@ -81,6 +81,8 @@ class SearchOptions(DeviceOptions, total=False):
     """Called about ten times a second."""
     on_hit: Callable[[Hit], object] | None
     """Called with each hit once it is final. The result then holds no hits."""
+    on_record: Callable[[Hit], object] | None
+    """In a search for the best digest or address, called with each hit that is the best so far."""
     arrays_only: bool
     """Leave `Result.hits` empty, and give the hits only in `Result.indices` and `Result.scores`.
     This saves time and memory when there are millions."""

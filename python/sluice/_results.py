@@ -38,8 +38,19 @@ class Hit:
         """The mix hash, for an algorithm with a DAG."""
         return self._bytes("mix_hash")
 
+    @property
+    def salt(self) -> bytes | None:
+        """The salt, for `create2`."""
+        return self._bytes("salt")
+
+    @property
+    def address(self) -> str | None:
+        """The contract's address with "0x" and its checksum, for `create2`."""
+        return self.details.get("address")
+
     def _bytes(self, name: str) -> bytes | None:
-        return bytes.fromhex(self.details[name]) if name in self.details else None
+        digits = self.details.get(name)
+        return None if digits is None else bytes.fromhex(digits.removeprefix("0x"))
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,8 +22,9 @@ import ray
 import sluice
 from sluice import DeviceError, InputError, Result, SearchError
 from sluice._engines import require_callable
+from sluice._native import read_init_code
 
-__all__ = ["genesis", "keysearch", "run", "scan", "solve"]
+__all__ = ["create2", "genesis", "keysearch", "run", "scan", "solve"]
 
 _Arguments = ParamSpec("_Arguments")
 
@@ -47,6 +48,7 @@ _NOT_FOR_WORKERS = frozenset(
         "progress",
         "on_progress",
         "on_hit",
+        "on_record",
         "output",
         "should_stop",
     ]
@@ -111,6 +113,8 @@ def _keywords_for_workers(keywords: dict[str, Any]) -> dict[str, Any]:
     if (path := own.pop("cipher_file", None)) is not None:
         own["cipher_source"] = Path(path).read_text("utf-8", "replace")
         own.setdefault("name", os.fspath(path))
+    if (path := own.pop("init_code_file", None)) is not None:
+        own["init_code"] = read_init_code(os.fsencode(path))
     return {**own, "arrays_only": True}
 
 
@@ -289,6 +293,7 @@ def _distributed(search: Callable[_Arguments, Result]) -> Callable[_Arguments, R
 
 
 solve = _distributed(sluice.solve)
+create2 = _distributed(sluice.create2)
 scan = _distributed(sluice.scan)
 genesis = _distributed(sluice.genesis)
 keysearch = _distributed(sluice.keysearch)

@@ -1,8 +1,25 @@
-add_subdirectory(aes)
-add_subdirectory(ethash)
-add_subdirectory(heavy)
-add_subdirectory(kawpow)
-add_subdirectory(keccak)
-add_subdirectory(rc4)
-add_subdirectory(sha1)
-add_subdirectory(sha256)
+# Each line adds an algorithm's folder to the build and to the registry, in the order in which the
+# help lists them.
+set(folders
+  sha256
+  sha1
+  sha512
+  md5
+  keccak
+  blake2b
+  blake3
+  create2
+  heavy
+  ethash
+  kawpow
+  rc4
+  aes
+)
+
+foreach(folder IN LISTS folders)
+  add_subdirectory(${folder})
+  string(APPEND includes "#include \"algorithm/${folder}/algorithm.hpp\"\n")
+  string(APPEND calls "${folder}::algorithms(), ")
+endforeach()
+configure_file(registry.cpp.in registry.cpp @ONLY)
+target_sources(sluice PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/registry.cpp)

@@ -7,7 +7,7 @@ sluice_add_sources(sluice
   histogram_file.cpp
   identity.cpp
   mine.cpp
-  registry.cpp
+  puzzle_rule.cpp
   selection.cpp
   selftest.cpp
   share.cpp

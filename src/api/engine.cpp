@@ -1,10 +1,14 @@
 // Constructs the Engine, and turns each offline request into a search.
+#include "algorithm/create2/search.hpp"
 #include "algorithm/sha256/genesis.hpp"
 #include "api/device_manager.hpp"
 #include "api/histogram_file.hpp"
 #include "api/identity.hpp"
+#include "api/puzzle_rule.hpp"
 #include "api/registry.hpp"
 #include "api/workload.hpp"
+#include "backend/cpu/backend.hpp"
+#include "engine/inline_loop.hpp"
 #include "engine/merge.hpp"
 #include "engine/search.hpp"
 #include "function/algorithm.hpp"
@@ -19,23 +23,8 @@ namespace {
 /// One CPU thread hashes this many SHA-256 blocks in less time than it takes to open a GPU.
 constexpr double too_small_for_gpus = 1 << 22;
 
-struct RuleOf {
-    unsigned digest_bytes;
-
-    Rule operator()(const ZeroBits& rule) const { return Rule::zero_bits(rule.bits, digest_bytes); }
-    Rule operator()(const Match& rule) const { return Rule::match(rule.pattern, digest_bytes); }
-    Rule operator()(const Best& /*rule*/) const { return Rule::zero_bits(0); }
-
-    Rule operator()(const Target& rule) const {
-        if (rule.value.size() != digest_bytes) {
-            throw InputError("target", format("needs {} hex digits, not {}", 2 * digest_bytes,
-                                              2 * rule.value.size()));
-        }
-        Bytes padded = rule.value;
-        padded.resize(sizeof(Digest), 0xff);
-        return Rule::at_most(to_digest(padded));
-    }
-};
+/// Below this many blocks, passing the work to other threads would take longer than doing it.
+constexpr double too_small_for_threads = 1 << 16;
 
 void require_affix_fits(const char* option, const Bytes& affix) {
     if (affix.size() > Puzzle::max_affix_bytes) {
@@ -50,12 +39,31 @@ bool suits_the_cpu(const Search& search, const DeviceOptions& options) {
            expected_indices(search) * search.job->cost() <= too_small_for_gpus;
 }
 
+bool suits_one_thread(const Search& search, const SearchOptions& options) {
+    return (options.devices.empty() || options.devices == "cpu") && !options.delegate &&
+           search.goal == Goal::lowest && !has_overrides(options.launch) &&
+           expected_indices(search) * search.job->cost() <= too_small_for_threads;
+}
+
+DeviceOptions on_the_cpu(DeviceOptions options) {
+    options.devices = "cpu";
+    return options;
+}
+
 struct SizedGoal {
     Goal goal = Goal::lowest;
     u64 size = 1; ///< See Search::goal_size.
 };
 
-SizedGoal goal_of(const SearchOptions& options) { return {options.all ? Goal::all : Goal::lowest}; }
+SizedGoal goal_of(const SearchOptions& options, bool wants_best = false) {
+    if (wants_best && options.all) {
+        throw InputError("all", "cannot be combined with a search for the one best hit");
+    }
+    if (wants_best) {
+        return {Goal::best};
+    }
+    return {options.all ? Goal::all : Goal::lowest};
+}
 
 struct GoalOf {
     const SearchOptions* options;
@@ -77,27 +85,36 @@ Range whole_range(Range domain, const SearchOptions& options) {
 
 /// `request` holds the arguments for identity_of, which ties a checkpoint to its search.
 template <class... Request>
-Result search_for(DeviceManager& device_manager, const JobPtr& job, SizedGoal goal,
-                  const SearchOptions& options, const Request&... request) {
+Search make_search(const JobPtr& job, SizedGoal goal, const SearchOptions& options,
+                   const Request&... request) {
     if (options.time_limit && !(*options.time_limit > 0)) {
         throw InputError("time-limit", "must be above zero");
     }
-    const Search search{job,
-                        select_range(job->domain(), options),
-                        goal.goal,
-                        Clock::now(),
-                        options.checkpoint ? identity_of(request...) : "",
-                        (std::is_same_v<Request, KeySearch> || ...),
-                        goal.size,
-                        whole_range(job->domain(), options)};
+    return {job,
+            select_range(job->domain(), options),
+            goal.goal,
+            Clock::now(),
+            options.checkpoint ? identity_of(request...) : "",
+            (std::is_same_v<Request, KeySearch> || ...),
+            goal.size,
+            whole_range(job->domain(), options)};
+}
+
+Result run_on_devices(DeviceManager& device_manager, const Search& search,
+                      const SearchOptions& options) {
     if (options.delegate) {
         return run_search({}, search, options);
     }
-    DeviceOptions devices = static_cast<const DeviceOptions&>(options);
-    if (suits_the_cpu(search, devices)) {
-        devices.devices = "cpu";
-    }
-    return run_search(device_manager.select(devices, options), search, options);
+    const DeviceOptions& devices = options;
+    return run_search(device_manager.select(
+                          suits_the_cpu(search, devices) ? on_the_cpu(devices) : devices, options),
+                      search, options);
+}
+
+template <class... Request>
+Result search_for(DeviceManager& device_manager, const JobPtr& job, SizedGoal goal,
+                  const SearchOptions& options, const Request&... request) {
+    return run_on_devices(device_manager, make_search(job, goal, options, request...), options);
 }
 
 /// Searches with the user's own C, on the CPU if no GPU can run it.
@@ -146,13 +163,36 @@ Result Engine::solve(const Puzzle& puzzle, const SearchOptions& options) {
     const Algorithm& algorithm = find_algorithm("hash", puzzle.hash, &Algorithm::puzzle);
     require_affix_fits("prefix", puzzle.prefix);
     require_affix_fits("suffix", puzzle.suffix);
-    const bool best = std::holds_alternative<Best>(puzzle.rule);
-    if (best && options.all) {
-        throw InputError("all", "cannot be combined with a search for the one best digest");
+    const SizedGoal goal = goal_of(options, std::holds_alternative<Best>(puzzle.rule));
+    const Rule rule = rule_of(puzzle, algorithm.digest_bytes);
+    const Search search = make_search(algorithm.puzzle(puzzle, rule), goal, options, puzzle, rule);
+    if (!suits_one_thread(search, options)) {
+        return run_on_devices(*device_manager_, search, options);
     }
-    const Rule rule = std::visit(RuleOf{algorithm.digest_bytes}, puzzle.rule);
-    return search_for(*device_manager_, algorithm.puzzle(puzzle, rule),
-                      best ? SizedGoal{Goal::best} : goal_of(options), options, puzzle, rule);
+    if (!inline_runner_) {
+        inline_runner_ = std::make_unique<InlineRunner>(cpu::make_inline_device());
+    }
+    device_manager_->select(on_the_cpu(options), options); // This checks the options.
+    return run_search_inline(*inline_runner_, search, options);
+}
+
+Result Engine::create2(const Create2& request, const SearchOptions& options) {
+    const SizedGoal goal = goal_of(options, request.best != Create2::Best::none);
+    const create2::SaltSearch search = create2::prepare_search(request);
+    if (request.create3 && (request.init_code || request.init_code_hash) && options.on_notice) {
+        options.on_notice(
+            "the init code is ignored, because a CREATE3 address does not depend on it");
+    }
+    SearchOptions narrowed = options;
+    if (search.only_index) {
+        narrowed.start = *search.only_index;
+        narrowed.count = 1;
+        if (options.start != 0 || options.count || options.delegate || options.shard.parts > 1) {
+            throw InputError("salt",
+                             "cannot be combined with a start, a count, a shard or a cluster");
+        }
+    }
+    return search_for(*device_manager_, search.job, goal, narrowed, search);
 }
 
 Result Engine::scan(const BlockHeader& block, const SearchOptions& options) {

@@ -1,5 +1,6 @@
 #include "api/identity.hpp"
 
+#include "api/registry.hpp"
 #include "reference/sha256.hpp"
 #include "util/bytes.hpp"
 #include "util/parse.hpp"
@@ -30,8 +31,17 @@ Bytes without_carriage_returns(const std::string& source) {
 } // namespace
 
 std::string identity_of(const Puzzle& puzzle, const Rule& rule) {
-    return named_digest("solve " + puzzle.hash, {puzzle.prefix, to_bytes(puzzle.nonce),
-                                                 puzzle.suffix, rule.want, rule.mask, rule.limit});
+    // Release 0.1.0 had rules of 32 bytes, also for a shorter digest.
+    const std::size_t size =
+        std::max(32U, find_algorithm("hash", puzzle.hash, &Algorithm::puzzle).digest_bytes);
+    return named_digest("solve " + puzzle.hash,
+                        {puzzle.prefix, to_bytes(puzzle.nonce), puzzle.suffix,
+                         std::span(rule.want).first(size), std::span(rule.mask).first(size),
+                         std::span(rule.limit).first(size)});
+}
+
+std::string identity_of(const create2::SaltSearch& search) {
+    return named_digest("create2", {to_bytes(search.definition)});
 }
 
 std::string identity_of(const BlockHeader& block) {
@@ -41,9 +51,15 @@ std::string identity_of(const BlockHeader& block) {
 }
 
 std::string identity_of(const Genesis& block) {
-    return named_digest("genesis", {block.message, memory_if(block.time), memory_of(block.bits),
-                                    memory_of(block.script.has_value()),
-                                    block.script.value_or(Bytes{}), memory_of(block.reward)});
+    std::string identity =
+        named_digest("genesis", {block.message, memory_if(block.time), memory_of(block.bits),
+                                 memory_of(block.script.has_value()),
+                                 block.script.value_or(Bytes{}), memory_of(block.reward)});
+    return !block.pubkey && !block.input_script && block.block_version == 1
+               ? identity
+               : named_digest("genesis", {to_bytes(identity), block.pubkey.value_or(Bytes{}),
+                                          block.input_script.value_or(Bytes{}),
+                                          memory_of(block.block_version)});
 }
 
 std::string identity_of(const KeySearch& search) {

@@ -3,6 +3,7 @@
 // default.
 #pragma once
 
+#include "algorithm/create2/search.hpp"
 #include "core/rule.hpp"
 #include "sluice/search.hpp"
 
@@ -11,6 +12,7 @@ namespace sluice {
 /// Each returns the command, its algorithm, and a digest of every input that decides which indices
 /// pass.
 std::string identity_of(const Puzzle& puzzle, const Rule& rule);
+std::string identity_of(const create2::SaltSearch& search);
 std::string identity_of(const BlockHeader& block);
 std::string identity_of(const Genesis& block);
 std::string identity_of(const KeySearch& search);

@@ -1,11 +1,9 @@
-// The list of every algorithm that sluice has.
+// Finds algorithms in the registry.
 #pragma once
 
 #include "core/algorithm.hpp"
 
 namespace sluice {
-
-const std::vector<Algorithm>& algorithms();
 
 /// Returns the names of the algorithms that support `use`, such as &Algorithm::puzzle.
 template <class Maker> std::vector<std::string> algorithm_names(Maker Algorithm::* use) {

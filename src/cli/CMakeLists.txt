@@ -1,10 +1,13 @@
 add_library(sluice_commands STATIC)
 sluice_add_sources(sluice_commands
+  batch.cpp
+  batch_line.cpp
   bench.cpp
   command.cpp
   command_line.cpp
   config.cpp
   console.cpp
+  create2.cpp
   describe.cpp
   devices.cpp
   experiment_report.cpp
@@ -21,6 +24,7 @@ sluice_add_sources(sluice_commands
   search_command.cpp
   searches.cpp
   selftest.cpp
+  solve.cpp
   tune.cpp
   tune_report.cpp
 )

@@ -12,10 +12,10 @@ Command::Command(const char* command_name, const char* description, const Table&
       examples(std::move(sample_calls)), run(std::move(action)) {}
 
 std::vector<Command> all_commands() {
-    return {solve_command(),     scan_command(),    grind_command(),   genesis_command(),
-            keysearch_command(), run_command(),     merge_command(),   mine_command(),
-            bench_command(),     tune_command(),    explain_command(), devices_command(),
-            selftest_command(),  describe_command()};
+    return {solve_command(),   create2_command(),   scan_command(),    grind_command(),
+            genesis_command(), keysearch_command(), run_command(),     merge_command(),
+            mine_command(),    bench_command(),     tune_command(),    explain_command(),
+            devices_command(), selftest_command(),  describe_command()};
 }
 
 std::string help_for(const Option& flag) {

@@ -36,6 +36,7 @@ struct Command {
 };
 
 Command solve_command();
+Command create2_command();
 Command scan_command();
 Command grind_command();
 Command genesis_command();

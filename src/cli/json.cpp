@@ -127,6 +127,19 @@ std::string to_json(const Result& result) {
     return text;
 }
 
+std::string batch_line_json(std::uint64_t line, const Result& result) {
+    std::vector<std::string> hits;
+    for (const Hit& hit : result.hits) {
+        hits.push_back(to_json(hit));
+    }
+    return format(R"({{"line":{},"hits":[{}],{})", line, join(hits, ","),
+                  to_json(result).substr(1));
+}
+
+std::string batch_line_json(std::uint64_t line, const std::string& error) {
+    return dump({{"line", line}, {"hits", Json::array()}, {"status", "error"}, {"error", error}});
+}
+
 std::string to_json(const std::vector<BenchResult>& results) {
     Json rows = Json::array();
     for (const BenchResult& result : results) {

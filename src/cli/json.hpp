@@ -9,6 +9,9 @@ namespace sluice::cli {
 std::string to_json(const Hit& hit);
 /// Leaves out the hits, which are printed as they arrive.
 std::string to_json(const Result& result);
+/// Each returns the whole result of one line of a batch.
+std::string batch_line_json(std::uint64_t line, const Result& result);
+std::string batch_line_json(std::uint64_t line, const std::string& error);
 std::string to_json(const std::vector<BenchResult>& results);
 std::string to_json(const std::vector<TuneResult>& results, Objective objective);
 std::string to_json(const MiningEvent& event, const std::string& time);

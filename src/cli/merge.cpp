@@ -17,7 +17,7 @@ Exit merge_and_print(Engine& engine, const MergeFlags& flags) {
         engine.merge(flags.parts, {.should_stop = {}, .on_notice = print_warning, .on_build = {}});
     ResultPrinter printer({.is_json = flags.json,
                            .one_line_each = true,
-                           .sole_detail = {},
+                           .fields = {},
                            .saves_histogram = flags.parts.output.has_value()});
     for (const Hit& hit : total.hits) {
         printer.hit(hit);

@@ -9,18 +9,41 @@
 
 namespace sluice::cli {
 
+std::string line_for(const Hit& hit) {
+    std::string line = format("{}{}{}", hit.index, hit.hash.empty() ? "" : " ", to_hex(hit.hash));
+    line += hit.score ? format(" score={}", *hit.score) : "";
+    for (const auto& [name, value] : hit.details) {
+        line += format(" {}={}", name, value);
+    }
+    return line;
+}
+
+std::string line_for(const Hit& hit, const options::Names& fields) {
+    options::Names values;
+    for (const std::string& field : fields) {
+        if (field == "index") {
+            values.push_back(to_string(hit.index));
+        } else if (field == "hash") {
+            values.push_back(to_hex(hit.hash));
+        } else if (field == "score" && hit.score) {
+            values.push_back(to_string(*hit.score));
+        } else if (hit.details.contains(field)) {
+            values.push_back(hit.details.at(field));
+        } else {
+            throw InputError(
+                "print", format("this search has no {}, but it found {}", field, line_for(hit)));
+        }
+    }
+    return join(values, " ");
+}
+
 void ResultPrinter::hit(const Hit& hit) {
     if (layout_.is_json) {
         print(format("{}\n{}", hits_ == 0 ? R"({"hits":[)" : ",", to_json(hit)));
-    } else if (!layout_.sole_detail.empty()) {
-        print_line(hit.details.at(layout_.sole_detail));
+    } else if (!layout_.fields.empty()) {
+        print_line(line_for(hit, layout_.fields));
     } else if (layout_.one_line_each || hit.score) {
-        print(format("{}{}{}", hit.index, hit.hash.empty() ? "" : " ", to_hex(hit.hash)));
-        print(hit.score ? format(" score={}", *hit.score) : "");
-        for (const auto& [name, value] : hit.details) {
-            print(format(" {}={}", name, value));
-        }
-        print("\n");
+        print_line(line_for(hit));
     } else {
         std::vector<std::vector<std::string>> rows{{"index", to_string(hit.index)}};
         if (!hit.hash.empty()) {

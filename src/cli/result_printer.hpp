@@ -5,15 +5,21 @@
 
 namespace sluice::cli {
 
+/// Returns the whole hit as one line.
+std::string line_for(const Hit& hit);
+
+/// Returns these fields of the hit, with spaces between them. Throws InputError if it lacks one.
+std::string line_for(const Hit& hit, const options::Names& fields);
+
 /// Prints each hit as it arrives, so that millions of hits take no memory. This is why the JSON has
 /// the hits before the status.
 class ResultPrinter {
 public:
     struct Layout {
         bool is_json;
-        bool one_line_each;      ///< A hit with a score always gets one line.
-        std::string sole_detail; ///< If it is not empty, text shows only the detail of this name.
-        bool saves_histogram;    ///< A file gets every bin, so the chart need not show them all.
+        bool one_line_each;    ///< A hit with a score always gets one line.
+        options::Names fields; ///< If there are any, text shows only these fields of a hit.
+        bool saves_histogram;  ///< A file gets every bin, so the chart need not show them all.
     };
 
     explicit ResultPrinter(Layout layout) : layout_(std::move(layout)) {}

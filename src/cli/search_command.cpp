@@ -1,5 +1,6 @@
 #include "cli/search_command.hpp"
 
+#include "api/options/fields.hpp"
 #include "api/options/requests.hpp"
 #include "cli/console.hpp"
 #include "cli/result_printer.hpp"
@@ -60,21 +61,40 @@ std::string progress_line(const Progress& progress, std::string_view unit) {
     return join(parts, " | ");
 }
 
-struct SearchFlags {
-    SearchOptions options;
-    bool json = false;
-};
+} // namespace
+
+Table search_flags(const SearchCommandText& text, SearchFlags& flags) {
+    options::Names fields{"index"};
+    fields.insert(fields.end(), text.fields.begin(), text.fields.end());
+    const auto read_fields = [fields](const options::Input& input) {
+        options::Names chosen;
+        for (const std::string_view name : split(input.text, ',')) {
+            chosen.push_back(parse_name(input.option, name, fields));
+        }
+        return chosen;
+    };
+    Table output = json_flag(flags.json);
+    output.front().options.push_back(
+        Option("print", options::field(options::Kind::name, flags.print, read_fields),
+               format("Print only this field of each hit, or several with commas between them: {}",
+                      join(fields)))
+            .with_placeholder("FIELD")
+            .excluding({"json", "count-hits", "histogram"}));
+    return options::table_for(flags.options) + output;
+}
 
 Exit run_and_print(Engine& engine, const SearchCommandText& text, const SearchFlags& flags,
                    const Arguments& given, const SearchCall& search) {
     const std::string_view unit = text.rate_unit;
     SearchOptions options = flags.options;
     connect_to_console(options);
+    const bool has_default = flags.print.empty() && *text.sole_field != 0;
     ResultPrinter printer({.is_json = flags.json,
                            .one_line_each = options.all,
-                           .sole_detail = text.sole_detail,
+                           .fields = has_default ? options::Names{text.sole_field} : flags.print,
                            .saves_histogram = given.contains("output")});
     options.on_hit = [&](const Hit& hit) { printer.hit(hit); };
+    options.on_record = [](const Hit& hit) { print_note("best so far: " + line_for(hit)); };
     options.on_progress = [&](const Progress& progress) {
         flush_output();
         if (printer.at_line_start()) {
@@ -96,13 +116,10 @@ Exit run_and_print(Engine& engine, const SearchCommandText& text, const SearchFl
     return printer.exit_status(result);
 }
 
-} // namespace
-
 Command search_command(const SearchCommandText& text, const Table& own_flags,
                        const SearchCall& search) {
     const auto flags = std::make_shared<SearchFlags>();
-    return {text.name, text.summary,
-            own_flags + options::table_for(flags->options) + json_flag(flags->json), text.examples,
+    return {text.name, text.summary, own_flags + search_flags(text, *flags), text.examples,
             [=](Engine& engine, const Arguments& given) {
                 return run_and_print(engine, text, *flags, given, search);
             }};

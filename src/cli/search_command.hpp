@@ -10,15 +10,30 @@ struct SearchCommandText {
     const char* name;
     const char* summary;
     std::vector<std::string> examples;
+    options::Names fields; ///< What --print can show of a hit, besides its index.
     const char* rate_unit = "H/s";
-    /// If this is not empty, only the detail of this name is printed for a hit, except in JSON.
-    const char* sole_detail = "";
+    /// If this is not empty, it is the default of --print.
+    const char* sole_field = "";
+};
+
+/// What the flags of every search fill in.
+struct SearchFlags {
+    SearchOptions options;
+    bool json = false;
+    options::Names print;
 };
 
 using SearchCall = std::function<Result(Engine&, const SearchOptions&)>;
 
-/// Returns a command that has `own_flags` and the flags of every search. It calls `search`, and
-/// prints the hits as they become final. `search` must own the request that `own_flags` fills in.
+/// Returns the flags of every search.
+Table search_flags(const SearchCommandText& text, SearchFlags& flags);
+
+/// Calls `search`, and prints its progress, its hits as they become final, and a summary.
+Exit run_and_print(Engine& engine, const SearchCommandText& text, const SearchFlags& flags,
+                   const Arguments& given, const SearchCall& search);
+
+/// Returns a command that has `own_flags` and the flags of every search. It does
+/// run_and_print. `search` must own the request that `own_flags` fills in.
 Command search_command(const SearchCommandText& text, const Table& own_flags,
                        const SearchCall& search);
 

@@ -1,4 +1,4 @@
-// The commands that search a range of indices.
+// The search commands that need only their request's flags.
 #include "api/options/fields.hpp"
 #include "api/options/requests.hpp"
 #include "cli/search_command.hpp"
@@ -18,16 +18,6 @@ Command command_for(Result (Engine::*search)(const Request&, const SearchOptions
 
 } // namespace
 
-Command solve_command() {
-    return command_for(
-        &Engine::solve,
-        {"solve",
-         "Find a nonce for which hash(prefix + nonce + suffix) meets a rule",
-         {"solve --prefix 'hello ' --zero-bits 24",
-          "solve --prefix 'id=' --nonce alphabet:abcdefghijklmnop:8 --match 'c0ffee'",
-          "solve --prefix-hex deadbeef --nonce le64 --best --time-limit 5s --json"}});
-}
-
 Command scan_command() {
     return command_for(
         &Engine::scan,
@@ -35,7 +25,8 @@ Command scan_command() {
          "Find a nonce for one block header, offline",
          {"scan -a sha256d --header \"$HEADER\"",
           "scan -a sha256d --header \"$HEADER\" --start 2083000000 --count 2^20 --json",
-          R"(scan -a kawpow --header "$HASH" --block 3000000 --target "$TARGET")"}});
+          R"(scan -a kawpow --header "$HASH" --block 3000000 --target "$TARGET")"},
+         {"hash", "nonce", "header", "mix_hash"}});
 }
 
 Command grind_command() {
@@ -49,7 +40,8 @@ Command grind_command() {
         {.name = "grind",
          .summary = "Solve a Bitcoin header and print it, as bitcoin-util grind does",
          .examples = {"grind \"$HEADER\""},
-         .sole_detail = "header"},
+         .fields = {"hash", "nonce", "header"},
+         .sole_field = "header"},
         flags,
         [=](Engine& engine, const SearchOptions& options) { return engine.scan(*block, options); });
 }
@@ -60,7 +52,9 @@ Command genesis_command() {
         {"genesis",
          "Build and solve the first block of a chain like Bitcoin's",
          {"genesis --message 'A new chain' --bits 1e0ffff0",
-          "genesis --message \"$HEADLINE\" --time 1231006505 --checkpoint genesis.json"}});
+          "genesis --message \"$HEADLINE\" --time 1231006505 --checkpoint genesis.json"},
+         {"hash", "nonce", "time", "bits", "merkle_root", "script", "header", "block",
+          "chainparams"}});
 }
 
 Command keysearch_command() {
@@ -74,6 +68,7 @@ Command keysearch_command() {
           "--ciphertext \"$OUT\" --checkpoint aes.json",
           "keysearch --cipher-file mine.c --key '0011????????6677' --plaintext \"$IN\" "
           "--ciphertext \"$OUT\""},
+         {"key"},
          "keys/s"});
 }
 
@@ -87,6 +82,7 @@ Command run_command() {
           "run cipher.c -D ROUNDS=12 --expect 0x1234 --count 2^40",
           "run examples/speck_differential.c --count 2^36 --count-hits",
           "run examples/rc4_keystream.c --count 2^24 --histogram 65536 --output rc4.html"},
+         {"score"},
          "tests/s"});
 }
 

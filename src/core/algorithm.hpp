@@ -5,9 +5,11 @@
 #include "sluice/measure.hpp"
 #include "util/text.hpp"
 
+#include <algorithm>
+
 namespace sluice {
 
-/// A published result: `index` passes `job`, and the hit shows `hex` as its hash or key.
+/// A published result: `index` passes `job`, and the hit shows `hex` as its hash or as a detail.
 struct KnownAnswer {
     JobPtr job;
     u64 index = 0;
@@ -15,7 +17,8 @@ struct KnownAnswer {
 
     [[nodiscard]] bool holds() const {
         const auto hit = job->check(index);
-        return hit && (hit->hash.empty() ? hit->details.at("key") : to_hex(hit->hash)) == hex;
+        const auto is_hex = [&](const auto& detail) { return detail.second == hex; };
+        return hit && (to_hex(hit->hash) == hex || std::ranges::any_of(hit->details, is_hex));
     }
 };
 
@@ -36,10 +39,19 @@ struct Algorithm {
     /// Returns the published results that selftest checks the reference against.
     std::vector<KnownAnswer> (*known_answers)() = nullptr;
 
+    /// For a hash of solve: returns the reference's digest of a whole message.
+    Bytes (*digest_of)(std::span<const u8> message) = nullptr;
+    /// For such a hash: returns the C that defines __sluice_NAME for <sluice.h>, where NAME has '_'
+    /// for each '-'. A piece that several hashes return is used only once.
+    std::vector<std::string> (*helper_source)() = nullptr;
+
     unsigned digest_bytes = 32;
     bool has_dag = false;        ///< Whether its requests take a Chain.
     bool rolls_versions = false; ///< Whether it can also vary a header's version bits.
     u64 program_blocks = 0;      ///< Its kernel changes after this many blocks, or never if 0.
 };
+
+/// Returns the registry, which src/algorithm/CMakeLists.txt lists.
+const std::vector<Algorithm>& algorithms();
 
 } // namespace sluice

@@ -80,6 +80,13 @@ public:
         return nullptr;
     }
 
+    /// In a search for the best hit, the one with the lowest rank wins.
+    [[nodiscard]] virtual Bytes rank_of(const Hit& hit) const { return hit.hash; }
+
+    /// Returns the same job, except that an index with a higher rank than `best` fails. Its plans
+    /// differ only in their constants. A job whose hits have no rank returns null.
+    [[nodiscard]] virtual JobPtr with_rank_limit(const Hit& /*best*/) const { return nullptr; }
+
     /// Returns a job for the self-test: `index` passes it, and almost certainly no other index
     /// does. Its plans must differ from this job's only in their constants. Returns null if no
     /// answer can be planted at `index`.
@@ -135,11 +142,15 @@ public:
 
     [[nodiscard]] std::optional<Hit> check(u64 index) const final {
         Hit hit = evaluate(index);
-        return rule_.passes(to_digest(hit.hash)) ? std::optional(std::move(hit)) : std::nullopt;
+        return rule_.passes(hit.hash) ? std::optional(std::move(hit)) : std::nullopt;
     }
 
     [[nodiscard]] JobPtr planted(u64 index) const final {
-        return with_rule(Rule::exactly(to_digest(evaluate(index).hash)));
+        return with_rule(Rule::exactly(evaluate(index).hash));
+    }
+
+    [[nodiscard]] JobPtr with_rank_limit(const Hit& best) const final {
+        return with_rule(Rule::at_most(best.hash));
     }
 
 private:

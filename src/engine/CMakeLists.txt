@@ -5,6 +5,7 @@ sluice_add_sources(sluice
   datasets.cpp
   delegated_loop.cpp
   hit_log.cpp
+  inline_loop.cpp
   loader.cpp
   loop.cpp
   merge.cpp

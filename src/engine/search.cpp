@@ -2,6 +2,7 @@
 
 #include "engine/checkpoint.hpp"
 #include "engine/delegated_loop.hpp"
+#include "engine/inline_loop.hpp"
 #include "engine/loop.hpp"
 
 #include <cmath>
@@ -18,8 +19,14 @@ bool is_building(const Scheduler::Snapshot& snapshot) {
                                [](const auto& device) { return !!device.build; });
 }
 
+void warn_of_caveat(const Search& search, const Callbacks& callbacks) {
+    if (const auto caveat = search.job->caveat(search.range); caveat && callbacks.on_notice) {
+        callbacks.on_notice(*caveat);
+    }
+}
+
 /// The calling thread's side of a search: it waits on the loop, delivers hits, reports progress and
-/// saves the checkpoint. SearchLoop is Loop or DelegatedLoop.
+/// saves the checkpoint. SearchLoop is Loop, DelegatedLoop or InlineLoop.
 template <class SearchLoop> class SearchController {
 public:
     /// `make_loop` takes the RangeTracker, and returns the loop that works on it.
@@ -38,10 +45,12 @@ public:
                    !loop_.with_source([&] { return tracker_.done(); })) {
                 keep_going = loop_.wait(time_left());
                 collect_hits();
+                report_record();
                 report_progress();
             }
             warn_if_set_up_took_the_time();
             loop_.drain();
+            report_record();
         } catch (const DeviceError& error) {
             const Result so_far = make_result(false);
             throw SearchError(error.what() + progress_of(so_far), so_far);
@@ -129,6 +138,17 @@ private:
         }
     }
 
+    void report_record() {
+        if (search_->goal != Goal::best || !options_->on_record) {
+            return;
+        }
+        const Findings held = loop_.with_source([&] { return tracker_.collector().held(); });
+        if (!held.hits.empty() && held.hits.front().index != last_record_) {
+            last_record_ = held.hits.front().index;
+            options_->on_record(held.hits.front());
+        }
+    }
+
     void report_progress() {
         if (!options_->on_progress || seconds_since(last_progress_) < progress_interval) {
             return;
@@ -191,6 +211,7 @@ private:
     const SearchOptions* options_;
     Result result_;
     Count hits_ = 0;
+    std::optional<u64> last_record_;
     std::unique_ptr<Checkpoint> checkpoint_;
     std::optional<std::string> save_failure_;
     RangeTracker tracker_;
@@ -202,9 +223,7 @@ private:
 
 Result run_search(const WorkerThreads& worker_threads, const Search& search,
                   const SearchOptions& options) {
-    if (const auto caveat = search.job->caveat(search.range); caveat && options.on_notice) {
-        options.on_notice(*caveat);
-    }
+    warn_of_caveat(search, options);
     if (const auto& delegate = options.delegate) {
         return SearchController<DelegatedLoop>(search, options,
                                                [&](RangeTracker& tracker) {
@@ -235,6 +254,14 @@ Result run_search(const WorkerThreads& worker_threads, const Search& search,
                                       return Loop(worker_threads, tracker, bounded, bounded);
                                   })
         .run();
+}
+
+Result run_search_inline(InlineRunner& runner, const Search& search, const SearchOptions& options) {
+    warn_of_caveat(search, options);
+    const auto make_loop = [&](RangeTracker& tracker) {
+        return InlineLoop(runner, tracker, options);
+    };
+    return SearchController<InlineLoop>(search, options, make_loop).run();
 }
 
 double expected_indices(const Search& search) {

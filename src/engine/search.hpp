@@ -31,6 +31,11 @@ struct Search {
 Result run_search(const WorkerThreads& worker_threads, const Search& search,
                   const SearchOptions& options);
 
+class InlineRunner;
+
+/// Does the same on the calling thread, for a search that suits InlineLoop.
+Result run_search_inline(InlineRunner& runner, const Search& search, const SearchOptions& options);
+
 /// Returns how many indices the search is expected to test, if it has no time limit.
 double expected_indices(const Search& search);
 

@@ -18,6 +18,27 @@ INLINE word rotr(word x, int bits) {
 
 INLINE word rotr_lanes(word x, word bits) { return rotr_by(x, bits); }
 
+// On NVIDIA these two name a register of a pair. The compiler can turn shifts into real ones.
+INLINE u64 join_halves(u32 lower, u32 upper) {
+#if HAS_PTX
+    u64 joined;
+    asm("mov.b64 %0, {%1, %2};" : "=l"(joined) : "r"(lower), "r"(upper));
+    return joined;
+#else
+    return ((u64)upper << 32) | lower;
+#endif
+}
+
+INLINE u32 upper_half(u64 x) {
+#if HAS_PTX
+    u32 upper;
+    asm("{.reg .b32 l; mov.b64 {l, %0}, %1;}" : "=r"(upper) : "l"(x));
+    return upper;
+#else
+    return (u32)(x >> 32);
+#endif
+}
+
 // `bits` is a compile-time constant under 64.
 INLINE u64 rotl64(u64 x, int bits) {
 #if HAS_PTX
@@ -105,6 +126,18 @@ INLINE u32 byte_times_plus(u32 x, int number, u32 factor, u32 addend) {
 
 INLINE u32 byte_plus(u32 x, int number, u32 addend) {
     return byte_times_plus(x, number, 1, addend);
+}
+
+// Returns the upper word of `upper` and `lower` together, shifted left by 8 or 16 bits. It takes
+// two instructions of NVIDIA's multiply pipe, in place of one of its ALU.
+INLINE u32 funnel_on_multiplier(u32 upper, u32 lower, int bits) {
+    u32 carried = bits == 8 ? byte_plus(lower, 3, 0) : lower >> 16;
+#if HAS_PTX && PTX_ARCHITECTURE >= 61
+    if (bits == 16) {
+        asm("dp2a.lo.u32.u32 %0, %1, 0x100, 0;" : "=r"(carried) : "r"(lower));
+    }
+#endif
+    return multiply_add(upper, opaque(1U << bits), carried);
 }
 
 // Returns x, and forces the compiler to compute it here. Otherwise it may recompute x inside a loop

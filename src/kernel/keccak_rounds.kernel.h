@@ -5,7 +5,9 @@
 
 SLUICE_BEGIN_CODE
 
-TABLE u64 keccak_round_constants[24] = {
+enum { KECCAK_ROUNDS = 24 };
+
+TABLE u64 keccak_round_constants[KECCAK_ROUNDS] = {
     0x0000000000000001, 0x0000000000008082, 0x800000000000808a, 0x8000000080008000,
     0x000000000000808b, 0x0000000080000001, 0x8000000080008081, 0x8000000000008009,
     0x000000000000008a, 0x0000000000000088, 0x0000000080008009, 0x000000008000000a,
@@ -54,7 +56,7 @@ INLINE int keccak_pi(int lane) {
 
 INLINE u32 keccak_rotl32(u32 x, int bits) { return bits % 32 == 0 ? x : rotl_by(x, (u32)bits); }
 
-DEFINE_KECCAK(keccak_f1600, u64, rotl64, 24)
+DEFINE_KECCAK(keccak_f1600, u64, rotl64, KECCAK_ROUNDS)
 DEFINE_KECCAK(keccak_f800, u32, keccak_rotl32, 22)
 
 // Hashes `count` words and overwrites them with the digest, which has `digest_words` words: 8 or

@@ -14,6 +14,15 @@
 #define SLUICE_LANES 1
 #endif
 
+// With SLUICE_INTERLEAVE, which sluice_interleave in cmake/Sources.cmake sets, a `word` fills that
+// many registers, which the CPU works on side by side.
+#ifdef SLUICE_INTERLEAVE
+#define SLUICE_REGISTER_LANES 0 // This turns off the code for a `word` that is one register.
+#else
+#define SLUICE_INTERLEAVE 1
+#define SLUICE_REGISTER_LANES SLUICE_LANES
+#endif
+
 #ifdef SLUICE_KEEP_LOOPS
 #define INLINE [[maybe_unused]] inline
 #define UNROLL
@@ -30,18 +39,28 @@
 namespace sluice {
 namespace {
 
-constexpr int LANES = SLUICE_LANES;
+constexpr int LANES = SLUICE_LANES * SLUICE_INTERLEAVE;
 using word [[gnu::vector_size(4 * LANES)]] = u32;
 
 INLINE word splat(u32 value) { return word{} + value; }
 INLINE u32 get_lane(word from, int lane) { return from[lane]; }
 INLINE void set_lane(word* in, int lane, u32 value) { (*in)[lane] = value; }
-INLINE word rotr(word x, int bits) { return (x >> bits) | (x << (32 - bits)); }
 INLINE word add_on_multiplier(word x, word y) { return x + y; }
 INLINE word materialise(word x) { return x; }
 
+INLINE word rotr(word x, int bits) {
+#if SLUICE_REGISTER_LANES == 8
+    if (bits % 8 == 0) { // AVX2 cannot rotate, but it can reorder bytes.
+        const word bytes = word{0, 4, 8, 12, 0, 4, 8, 12} * 0x01010101U;
+        const u32 order = (0x03020100U >> bits) | (0x03020100U << (32 - bits));
+        return word(_mm256_shuffle_epi8(__m256i(x), __m256i(bytes + order)));
+    }
+#endif
+    return (x >> bits) | (x << (32 - bits));
+}
+
 INLINE word majority(word a, word b, word c) {
-#if SLUICE_LANES == 16
+#if SLUICE_REGISTER_LANES == 16
     // The compiler would share a ^ b between rounds, which here costs an instruction.
     return word(_mm512_ternarylogic_epi32(__m512i(a), __m512i(b), __m512i(c), 0xe8));
 #else
@@ -50,7 +69,7 @@ INLINE word majority(word a, word b, word c) {
 }
 
 INLINE word xor3(word x, word y, word z) {
-#if SLUICE_LANES == 16
+#if SLUICE_REGISTER_LANES == 16
     return word(_mm512_ternarylogic_epi32(__m512i(x), __m512i(y), __m512i(z), 0x96));
 #else
     return x ^ (y ^ z);
@@ -58,9 +77,9 @@ INLINE word xor3(word x, word y, word z) {
 }
 
 INLINE bool any_zero(word x) {
-#if SLUICE_LANES == 16
+#if SLUICE_REGISTER_LANES == 16
     return _mm512_testn_epi32_mask(__m512i(x), __m512i(x)) != 0;
-#elif SLUICE_LANES == 8
+#elif SLUICE_REGISTER_LANES == 8
     return _mm256_movemask_epi8(__m256i(x == 0)) != 0;
 #else
     bool found = false;
@@ -79,7 +98,7 @@ INLINE u32 highest_one(u32 x) { return x == 0 ? ~0U : static_cast<u32>(31 - __bu
 INLINE u32 min_u32(u32 x, u32 y) { return x < y ? x : y; }
 
 INLINE word rotr_lanes(word x, word bits) {
-#if SLUICE_LANES == 16
+#if SLUICE_REGISTER_LANES == 16
     return word(_mm512_maskz_rorv_epi32(0xffff, __m512i(x), __m512i(bits)));
 #else
     return (x >> (bits & 31U)) | (x << (-bits & 31U));

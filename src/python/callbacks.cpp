@@ -56,6 +56,7 @@ void PythonCallbacks::connect_search(Keywords& given, SearchOptions& options) {
     connect(given, options);
     options.on_progress = wrap<Progress>(given.take_callable("on_progress"));
     options.on_hit = wrap<Hit>(given.take_callable("on_hit"));
+    options.on_record = wrap<Hit>(given.take_callable("on_record"));
     if (auto delegate = given.take("delegate")) {
         options.delegate = delegate_to(keep_alive(std::move(*delegate)));
     }

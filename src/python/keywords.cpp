@@ -227,6 +227,13 @@ nb::list describe_keywords(const options::Table& table) {
         row["default"] = option->field.default_text;
         row["repeats"] = option->field.repeats;
         row["required"] = option->is_required;
+        nb::list excluded;
+        for (const options::Option* other : rows_of(offered)) {
+            if (exclude_each_other(*option, *other)) {
+                excluded.append(spelled_for(FrontEnd::python, other->name));
+            }
+        }
+        row["excludes"] = excluded;
         rows.append(row);
     }
     return rows;

@@ -37,7 +37,7 @@ private:
     std::map<std::string, nb::object> remaining_;
 };
 
-/// Returns a list with one dict for each keyword of `table`, for tests of the Python signatures.
+/// Returns a list with one dict for each keyword of `table`, which describes it.
 nb::list describe_keywords(const options::Table& table);
 
 /// Issues a RuntimeWarning that points at the user's call.

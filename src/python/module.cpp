@@ -1,4 +1,5 @@
 // Defines sluice._native. The package in python/sluice/ wraps it in typed, documented calls.
+#include "api/options/init_code.hpp"
 #include "api/options/requests.hpp"
 #include "python/callbacks.hpp"
 #include "python/results.hpp"
@@ -96,6 +97,12 @@ nb::list devices(Engine& engine) {
     return to_python(PythonCallbacks().run([&] { return engine.devices().devices; }));
 }
 
+/// `path` is what os.fsencode returns.
+nb::bytes read_init_code(const nb::bytes& path) {
+    const Bytes code = options::read_init_code("init-code-file", {path.c_str(), path.size()}).bytes;
+    return nb::bytes(code.data(), code.size());
+}
+
 void translate(const std::exception_ptr& thrown, void* /*payload*/) {
     try {
         std::rethrow_exception(thrown);
@@ -123,12 +130,14 @@ void define(nb::module_& module) {
     });
     nb::dict tables;
     define_search(engines, tables, "solve", &Engine::solve);
+    define_search(engines, tables, "create2", &Engine::create2);
     define_search(engines, tables, "scan", &Engine::scan);
     define_search(engines, tables, "genesis", &Engine::genesis);
     define_search(engines, tables, "keysearch", &Engine::keysearch);
     define_search(engines, tables, "run", &Engine::run);
     define_bench(engines, tables);
     define_merge(engines, tables);
+    module.def("read_init_code", read_init_code);
     module.attr("option_tables") = tables;
 }
 

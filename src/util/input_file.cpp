@@ -4,7 +4,21 @@
 #include "sluice/types.hpp"
 #include "util/text.hpp"
 
+#include <atomic>
+#include <iostream>
+
 namespace sluice {
+namespace {
+
+void require_within(const std::string& option, const std::string& name, std::size_t size,
+                    std::size_t limit) {
+    if (size > limit) {
+        throw InputError(option,
+                         format("{} is longer than the limit of {}", name, byte_size(limit)));
+    }
+}
+
+} // namespace
 
 std::string read_input(const std::string& option, const std::string& path, std::size_t limit) {
     std::string contents;
@@ -13,11 +27,37 @@ std::string read_input(const std::string& option, const std::string& path, std::
     } catch (const std::system_error& error) {
         throw InputError(option, format("cannot read {}: {}", quote(path), error.code().message()));
     }
-    if (contents.size() > limit) {
-        throw InputError(
-            option, format("{} is longer than the limit of {}", quote(path), byte_size(limit)));
-    }
+    require_within(option, quote(path), contents.size(), limit);
     return contents;
+}
+
+std::string read_file_or_standard_input(const std::string& option, const std::string& path,
+                                        std::size_t limit) {
+    if (path != "-") {
+        return read_input(option, path, limit);
+    }
+    std::string contents;
+    for (std::istreambuf_iterator<char> at(take_standard_input(option)), end;
+         at != end && contents.size() <= limit; ++at) {
+        contents += *at;
+    }
+    require_within(option, "standard input", contents.size(), limit);
+    return contents;
+}
+
+std::istream& take_standard_input(const std::string& option) {
+    static std::atomic_flag is_taken;
+    if (is_taken.test_and_set()) {
+        throw InputError(option, "standard input can be read only once");
+    }
+    return std::cin;
+}
+
+std::string_view utf8_text(const std::string& option, std::string_view text) {
+    if (text.find('\0') != std::string_view::npos) {
+        throw InputError(option, "is not UTF-8 text; is it binary, or was it saved as UTF-16?");
+    }
+    return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
 }
 
 } // namespace sluice

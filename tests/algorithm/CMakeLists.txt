@@ -3,5 +3,6 @@ sluice_add_sources(sluice_tests
   ciphers_test.cpp
   puzzles_test.cpp
   reference_test.cpp
+  salts_test.cpp
   spare_pipes_test.cpp
 )

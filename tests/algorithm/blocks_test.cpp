@@ -30,11 +30,11 @@ std::vector<Hit> by_reference(const BlockHeader& block, Range range) {
 }
 
 BlockHeader on_tiny_dag(const std::string& algorithm, u64 block) {
-    return {algorithm, Random(block).bytes(32), Rule::zero_bits(2).limit, {block, tiny}};
+    return {algorithm, Random(block).bytes(32), target_with_zero_bits(2), {block, tiny}};
 }
 
 BlockHeader heavy_at(unsigned zero_bits) {
-    return {"heavy", Random(11).bytes(84), Rule::zero_bits(zero_bits).limit};
+    return {"heavy", Random(11).bytes(84), target_with_zero_bits(zero_bits)};
 }
 
 class Blocks : public OnDevice {
@@ -176,7 +176,7 @@ TEST_P(RealDag, CudaAndOpenclFindTheSameSets) {
     if (!device().is_gpu || cuda::discover().entries.empty()) {
         GTEST_SKIP() << "it needs a GPU under both CUDA and OpenCL";
     }
-    const Digest target = Rule::zero_bits(20).limit;
+    const Digest target = target_with_zero_bits(20);
     const Range range{carry - (1U << 25U), 1U << 26U};
     for (const BlockHeader& block : {BlockHeader{"ethash", Bytes(32, 1), target, {12'965'001, {}}},
                                      {"etchash", Bytes(32, 2), target, {13'344'137, {}}},

@@ -106,6 +106,11 @@ KERNEL search(CONSTANTS_PARAMETER(Planted) constants, Launch launch, GLOBAL u32*
             wrong |= (shifted.lower ^ (x.lower >> bits)) | shifted.upper;
             wrong |= bits < 11 ? 0 : fp64_rotr(x, bits) ^ rotr(x.lower, bits);
         }
+        const u64 pair = join_halves(x.lower * 0x9e3779b1U, x.lower);
+        UNROLL for (int bits = 1; bits < 64; bits++) {
+            wrong |= bits < 32 && fp64_shift_wide_right(pair, bits) != pair >> bits;
+            wrong |= bits % 32 >= 12 && fp64_rotr_wide(pair, bits) != rotr_wide(pair, bits);
+        }
         if (wrong != 0) report_hit(launch, hits, item);
     }
 })";

@@ -19,7 +19,8 @@ void expect_clean_on_oclgrind(const std::string& search) {
                                          "sluice {} -d opencl:0 --all",
                                          driver, search));
     EXPECT_EQ(outcome.status, 0);
-    EXPECT_THAT(outcome.err, testing::MatchesRegex("[0-9]+ hits? in [^\n]*\n"));
+    EXPECT_THAT(outcome.err,
+                testing::MatchesRegex("(the deployer is [0-9a-zA-Z]+\n)?[0-9]+ hits? in [^\n]*\n"));
 }
 
 TEST(Oclgrind, FindsNoRaceOrStrayAccessInSha256) {
@@ -35,12 +36,17 @@ TEST(Oclgrind, FindsNoRaceOrStrayAccessInHeavycoinsQueue) {
                                     0, ""));
 }
 
-TEST(Oclgrind, FindsNoRaceOrStrayAccessInSha1OrKeccak) {
-    for (const char* hash : {"sha1", "keccak256"}) {
+TEST(Oclgrind, FindsNoRaceOrStrayAccessInTheOtherHashes) {
+    for (const char* hash : {"sha1", "keccak256", "md5", "sha512", "blake2b-256", "blake3"}) {
         expect_clean_on_oclgrind(format("solve --hash {} --block-size 4 --nonce alphabet:ab:3 "
                                         "--zero-bits 0 --prefix {:x>135} --suffix {:y>140}",
                                         hash, "", ""));
     }
+}
+
+TEST(Oclgrind, FindsNoRaceOrStrayAccessInASearchForASalt) {
+    expect_clean_on_oclgrind("create2 --createx --create3 --salt 0x" + std::string(64, '0') +
+                             " --zero-digits 1 --block-size 2 --grid-size 1");
 }
 
 TEST(Oclgrind, FindsNoRaceOrStrayAccessInTheCiphers) {

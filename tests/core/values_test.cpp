@@ -78,7 +78,7 @@ TEST(NonceFormat, RefusesAlphabetsThatAreAmbiguous) {
 }
 
 TEST(Rule, HoldsAtItsEdge) {
-    const auto digest = [](const char* hex) { return to_digest(parse_hex("x", hex)); };
+    const auto digest = [](const char* hex) { return parse_hex("x", hex); };
     EXPECT_TRUE(Rule::zero_bits(9).passes(digest("007fff")));
     EXPECT_FALSE(Rule::zero_bits(9).passes(digest("0080")));
     EXPECT_TRUE(Rule::match("c?F").passes(digest("c5f1")));

@@ -1,5 +1,8 @@
 // The libFuzzer targets, one for each of our parsers. SLUICE_FUZZ_TARGET picks a target, and
 // scripts/fuzz runs them all. A target may throw one of the library's own errors, but nothing else.
+#include "api/options/init_code.hpp"
+#include "api/options/requests.hpp"
+#include "cli/batch_line.hpp"
 #include "cli/config.hpp"
 #include "core/compact_target.hpp"
 #include "engine/checkpoint_format.hpp"
@@ -102,6 +105,24 @@ void checkpoint(const std::string& text) {
     }
 }
 
+void artifact(const std::string& text) {
+    require(options::parse_init_code("file", text).bytes.size() <= text.size() / 2);
+}
+
+/// Both requests have every kind of value that a line of a batch can give.
+void keywords(const std::string& text) {
+    const auto read = [&](auto request) {
+        const auto table = offered_in(options::FrontEnd::python, options::table_for(request));
+        auto given = cli::arguments_in_line(text, table);
+        given.erase("init-code-file"); // It could name any file of this machine.
+        read_arguments(table, given, options::FrontEnd::python, [](const auto&, const auto&) {});
+        return request;
+    };
+    tolerate([&] { return NonceFormat(read(Puzzle{}).nonce); });
+    const double chance = summarise(read(Create2{})).chance;
+    require(chance > 0 && chance <= 1.001);
+}
+
 void tuning(const std::string& text) { static_cast<void>(TuningStore(file_with(text)).load()); }
 
 void source(const std::string& text) {
@@ -123,12 +144,11 @@ void source(const std::string& text) {
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     using namespace sluice::fuzz;
-    static const auto target =
-        std::map<std::string, void (*)(const std::string&)>{
-            {"pool", pool},     {"url", url},       {"address", address},
-            {"values", values}, {"config", config}, {"checkpoint", checkpoint},
-            {"tuning", tuning}, {"source", source}}
-            .at(sluice::environment("SLUICE_FUZZ_TARGET").value_or(""));
+    static const auto target = std::map<std::string, void (*)(const std::string&)>{
+        {"pool", pool},         {"url", url},           {"address", address},
+        {"values", values},     {"config", config},     {"checkpoint", checkpoint},
+        {"artifact", artifact}, {"keywords", keywords}, {"tuning", tuning},
+        {"source", source}}.at(sluice::environment("SLUICE_FUZZ_TARGET").value_or(""));
     tolerate([&] { target({data, size}); });
     return 0;
 }

@@ -62,6 +62,10 @@ def test_genesis_moves_the_time_on_and_misses_nothing():
         (("--message", "m" * 92), "--message: is 92 bytes, and the limit is 91"),
         (("--message", "m", "--bits", "ffff"), "--bits: needs 8 hex digits"),
         (("--message", "m", "--bits", "1d800000"), "--bits: bits 1d800000 give a target"),
+        (("--message", "m", "--bits", 9999999999), "--bits: "),
+        (("--message", "m", "--pubkey", "02ab"), "--pubkey: a public key has 33 or 65 bytes"),
+        (("--message", "m", "--input-script", "0000"), "cannot be combined with --message"),
+        (("--input-script", "00"), "--input-script: needs 2 to 100 bytes, not 1"),
         (("--message", "m", "--time", 2**32), "--time"),
         (("--message", "m", "--shard", "0/2"), "--time: is required"),
     ],
@@ -75,3 +79,41 @@ def test_a_stopped_genesis_gives_the_time_that_it_chose():
     before = int(time.time())
     outcome = run("genesis", "--message", "m", "--bits", "03000001", "--time-limit", 0.05)
     assert before <= int(re.search(r"give its time too: (\d+)", outcome.stderr)[1]) <= time.time()
+
+
+NAMECOINS_KEY = (
+    "04b620369050cd899ffbbc4e8ee51e8c4534a855bb463439d63d235d4779685d8b"
+    "6f4870a238cf365ac94fa13ef9a2a22cd99d0d5ee86dcabcafce36c7acf43ce5"
+)
+
+
+def test_genesis_rebuilds_namecoins():
+    message = b"... choose what comes next.  Lives of your own, or a return to chains. -- V"
+    flags = ("--input-script", "04ff7f001c020a024b" + message.hex(), "--pubkey", NAMECOINS_KEY)
+    flags += ("--time", 1303000001, "--bits", 0x1C007FFF, "--start", 0xA21EA000, "--count", 4096)
+    (hit,) = result_of("genesis", *flags)["hits"]
+    assert hit["hash"] == "000000000062b72c5e2ceb45fbc8587e807c155b0da735e6483dfba2f0a9c770"
+
+
+def test_genesis_takes_a_version_and_decimal_bits():
+    flags = ("--message", "m", "--time", 7, "--block-version", 4)
+    (hit,) = result_of("genesis", *flags, "--bits", 0x207FFFFF)["hits"]
+    assert (hit["header"][:8], hit["bits"]) == ("04000000", "207fffff")
+    assert hit["hash"] == shown_hash(bytes.fromhex(hit["header"]))
+    assert hit["chainparams"].endswith("0x207fffff, 4, 5000000000)")
+    assert result_of("genesis", *flags, "--bits", "20111111")["hits"][0]["bits"] == "20111111"
+
+
+def test_genesis_warns_of_a_bare_public_key():
+    flags = ("--message", "m", "--bits", "207fffff", "--print", "script")
+    bare = run("genesis", *flags, "--script", NAMECOINS_KEY)
+    assert (bare.stdout, "--pubkey" in bare.stderr) == (NAMECOINS_KEY + "\n", True)
+    whole = run("genesis", *flags, "--pubkey", NAMECOINS_KEY)
+    assert (whole.stdout, "warning" in whole.stderr) == (f"41{NAMECOINS_KEY}ac\n", False)
+
+
+@pytest.mark.parametrize("flag", [("--block-version", 2), ("--pubkey", NAMECOINS_KEY)])
+def test_a_checkpoint_of_genesis_knows_its_block(tmp_path, flag):
+    flags = ("--message", "m", "--time", 7, "--count", 9, "--checkpoint", tmp_path / "saved")
+    assert run("genesis", *flags).returncode == 1
+    assert "belongs to another search" in run("genesis", *flags, *flag).stderr

@@ -1,6 +1,5 @@
 """What <sluice.h> gives a file: the table, hashes, the scratch and slices."""
 
-import hashlib
 import json
 import random
 import struct
@@ -8,9 +7,9 @@ import struct
 import numpy
 import pytest
 from Crypto.Cipher import ARC4
-from Crypto.Hash import keccak
 from functions import DEVICES, hits_of
 from harness import DEVICE, ROOT, SOAK, result_of, run
+from hashes import HASHES
 
 HEADER = "#include <sluice.h>\n"
 
@@ -86,44 +85,57 @@ def test_a_table_that_cannot_be_used_is_refused(file, table, tmp_path):
     assert "has 4398046511104 bytes (4 TiB), and the free" in refusal("--table", sparse.name)
 
 
-HASHES = {
-    "sha1": lambda message: hashlib.sha1(message).digest(),
-    "sha256": lambda message: hashlib.sha256(message).digest(),
-    "sha256d": lambda message: hashlib.sha256(hashlib.sha256(message).digest()).digest(),
-    "keccak256": lambda message: keccak.new(data=message, digest_bits=256).digest(),
-}
-
-
 def hashing(name, size):
     """Returns a file that tallies each byte of the digest of a message of `size` bytes."""
     return f"""{HEADER}void observe(u64 i) {{
-        u8 message[300], digest[32] = {{0}};
+        u8 message[300], digest[64] = {{0}};
         for (int k = 0; k < 300; k++) message[k] = k == 0 ? i : k;
-        {name}(message, {size}, digest);
-        for (int k = 0; k < 32; k++) tally(256 * k + digest[k]);
+        {name.replace("-", "_")}(message, {size}, digest);
+        for (int k = 0; k < 64; k++) tally(256 * k + digest[k]);
     }}"""
 
 
-def digest_tallies(name, sizes):
-    counts = [0] * 8192
-    for i, size in enumerate(sizes):
-        message = bytes([i % 256, *(k % 256 for k in range(1, 300))])[:size]
-        for k, byte in enumerate(HASHES[name](message).ljust(32, b"\0")):
+def tallies_of(digests):
+    counts = [0] * 16384
+    for digest in digests:
+        for k, byte in enumerate(digest.ljust(64, b"\0")):
             counts[256 * k + byte] += 1
     return list(map(str, counts))
 
 
+def digest_tallies(name, sizes):
+    messages = (
+        bytes([i % 256, *(k % 256 for k in range(1, size))])[:size] for i, size in enumerate(sizes)
+    )
+    return tallies_of(map(HASHES[name], messages))
+
+
 @pytest.mark.parametrize("name", HASHES)
 def test_a_hash_takes_every_length(file, name):
-    flags = ("--count", 300, "--histogram", 8192, "-d", DEVICE)
+    flags = ("--count", 300, "--histogram", 16384, "-d", DEVICE)
     result = result_of("run", file(hashing(name, "i % 512")), *flags)
     assert result["histogram"] == digest_tallies(name, range(300))
 
 
+def test_blake3_takes_messages_of_several_chunks(file):
+    source = f"""{HEADER}void observe(u64 i) {{
+        u8 message[7200], digest[64] = {{0}};
+        for (int k = 0; k < 7200; k++) message[k] = k % 251;
+        blake3(message, 1024 * (i / 3 % 7 + 1) + i % 3 - 1, digest);
+        for (int k = 0; k < 64; k++) tally(256 * k + digest[k]);
+    }}"""
+    sizes = [1024 * chunks + more for chunks in range(1, 8) for more in (-1, 0, 1)]
+    digests = (HASHES["blake3"](bytes(k % 251 for k in range(size))) for size in sizes)
+    flags = ("--count", len(sizes), "--histogram", 16384, "-d", DEVICE)
+    assert result_of("run", file(source), *flags)["histogram"] == tallies_of(digests)
+
+
 @DEVICES
-@pytest.mark.parametrize(("name", "size"), [("sha256", 55), ("sha1", 56)])
+@pytest.mark.parametrize(
+    ("name", "size"), [("sha256", 55), ("sha1", 56), ("md5", 9), ("blake3", 64)]
+)
 def test_a_hash_of_a_constant_length(device, file, name, size):
-    flags = ("--count", 100, "--histogram", 8192, "-d", device)
+    flags = ("--count", 100, "--histogram", 16384, "-d", device)
     assert result_of("run", file(hashing(name, size)), *flags)["histogram"] == digest_tallies(
         name, [size] * 100
     )

@@ -44,6 +44,11 @@ def test_the_first_functions_print_what_is_shown(folder):
     assert run_session("functions.md", folder) == 3
 
 
+@pytest.mark.parametrize("page", ["commands.md", "create2.md"])
+def test_a_page_prints_what_is_shown(page, folder):
+    assert run_session(page, folder) == 1
+
+
 def test_the_tutorial_prints_what_is_shown(folder, monkeypatch):
     assert run_session("tutorial.md", folder) == 3
     monkeypatch.chdir(folder)

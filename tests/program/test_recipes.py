@@ -6,8 +6,8 @@ import re
 import subprocess
 
 import pytest
-from Crypto.Hash import keccak
 from harness import ROOT, need_program, shell
+from hashes import keccak256
 
 PAGE = (ROOT / "docs" / "recipes.md").read_text()
 SCRIPTS = dict(re.findall(r"^## (.*?)\n.*?```sh\n(.*?)```", PAGE, re.DOTALL | re.MULTILINE))
@@ -18,13 +18,9 @@ def follow(tmp_path):
     return lambda title, **variables: shell(SCRIPTS[title], tmp_path, **variables)
 
 
-def keccak256(data):
-    return keccak.new(data=data, digest_bits=256).digest()
-
-
 def test_every_script_has_a_test():
     source = (ROOT / "tests" / "program" / "test_recipes.py").read_text()
-    assert sorted(re.findall(r'follow\("(A .*?)"', source)) == sorted(SCRIPTS)
+    assert sorted(re.findall(r"""follow\(.(A .*?)['"][,)]""", source)) == sorted(SCRIPTS)
     assert PAGE.count("```sh") == len(SCRIPTS)
 
 
@@ -37,17 +33,40 @@ def test_hashcash_accepts_the_stamp(follow):
 
 
 def test_the_nostr_event_has_its_id_and_its_work(follow):
-    event = json.loads(follow("A Nostr event with proof of work"))
+    text = 'a "b" \\u007f \x7f \u00e9 %s \\ \t\r\b\f\n\n'
+    event = json.loads(follow("A Nostr event with proof of work", TEXT=text))
+    assert event["content"] == text
     fields = [0, *(event[name] for name in ("pubkey", "created_at", "kind", "tags", "content"))]
     serialised = json.dumps(fields, separators=(",", ":"), ensure_ascii=False)
     assert hashlib.sha256(serialised.encode()).hexdigest() == event["id"] < "00001"
 
 
-def test_the_salt_gives_the_address(follow):
-    found = json.loads(follow("A CREATE2 salt"))
-    start = bytes.fromhex("ff4e59b44847b379578588920ca78fbf26c0b4956c" + found["salt"][2:])
-    assert "0x" + keccak256(start + keccak256(b"\0"))[12:].hex() == found["address"]
-    assert (found["address"][:6], len(start)) == ("0xc0de", 53)
+def test_the_prompt_is_answered(follow):
+    answer = follow('A "sha256(XXXX + suffix)" prompt').strip()
+    assert hashlib.sha256(answer.encode() + b"p9QmT2xLw7RbN4cZ").hexdigest() in PAGE
+
+
+def test_git_gives_the_commit_its_hash(follow, tmp_path):
+    need_program("git")
+    commit = "git -c user.name=a -c user.email=a@example.org commit -q --allow-empty -m first"
+    shell(f"git init -q && {commit}", tmp_path)
+    follow("A git commit hash")
+    assert re.fullmatch(
+        r"c0ffe\w+ first\n", shell("git fsck --no-dangling && git log --format='%H %s'", tmp_path)
+    )
+
+
+def test_the_selector_starts_with_zero_bytes(follow):
+    assert keccak256(follow("A function selector").strip().encode())[:2] == bytes(2)
+
+
+def test_the_salt_gives_the_address(follow, tmp_path):
+    (tmp_path / "out" / "Token.sol").mkdir(parents=True)
+    (tmp_path / "out" / "Token.sol" / "Token.json").write_text('{"bytecode": {"object": "0x00"}}')
+    salt, address = follow("A CREATE2 salt").lower().split()
+    start = bytes.fromhex("ff4e59b44847b379578588920ca78fbf26c0b4956c" + salt[2:])
+    assert "0x" + keccak256(start + keccak256(b"\0"))[12:].hex() == address
+    assert (address[:6], len(start)) == ("0xc0de", 53)
 
 
 def test_the_contest_entry_is_the_lowest(follow):

@@ -53,6 +53,16 @@ def test_every_kind_of_search_runs():
     assert sluice.cluster.scan(header=block.header).hits[0].hash == block.hash
 
 
+@pytest.mark.parametrize("rule", [{"starts_with": "c0de"}, {"best": True, "count": 2**17}])
+def test_a_salt_is_one_machines_and_only_the_driver_reads_the_file(rule, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "code.json").write_text('{"bytecode": "0x6000"}')
+    records = []
+    found = sluice.cluster.create2(init_code_file="code.json", on_record=records.append, **rule)
+    assert found.hits == sluice.create2(init_code=b"\x60\x00", **rule).hits != []
+    assert records[-1:] == (found.hits if "best" in rule else [])
+
+
 @pytest.mark.parametrize("goal", [{"count_hits": True}, {"histogram": 200}, {"top": 500}], ids=str)
 def test_an_experiment_has_one_machines_result(goal):
     source = """#include <sluice.h>

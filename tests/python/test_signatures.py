@@ -12,7 +12,7 @@ import sluice
 from sluice._options import Buffer
 
 TABLES = sluice._native.option_tables
-IN_NO_TABLE = {"should_stop", "progress", "on_progress", "on_hit", "arrays_only"}
+IN_NO_TABLE = {"should_stop", "progress", "on_progress", "on_hit", "on_record", "arrays_only"}
 
 each_call = pytest.mark.parametrize("name", TABLES)
 
@@ -33,7 +33,7 @@ def alternatives_in(annotation):
 
 def test_every_call_that_takes_keywords_has_a_table():
     calls = {name for name in sluice.__all__ if inspect.isfunction(getattr(sluice, name))}
-    assert calls - {"devices"} == set(TABLES)
+    assert calls - {"devices", "solve_batch"} == set(TABLES)
 
 
 @each_call

@@ -4,6 +4,7 @@
 
 namespace sluice::aes {
 
-Algorithm key_search();
+/// Returns the search for an AES-128 key.
+std::vector<Algorithm> algorithms();
 
 } // namespace sluice::aes

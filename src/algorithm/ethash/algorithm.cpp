@@ -94,8 +94,9 @@ std::vector<KnownAnswer> etchash_answers() {
 
 } // namespace
 
-Algorithm ethash() { return dag::algorithm_for<spec<false>>(ethash_answers); }
-
-Algorithm etchash() { return dag::algorithm_for<spec<true>>(etchash_answers); }
+std::vector<Algorithm> algorithms() {
+    return {dag::algorithm_for<spec<false>>(ethash_answers),
+            dag::algorithm_for<spec<true>>(etchash_answers)};
+}
 
 } // namespace sluice::ethash

@@ -43,9 +43,9 @@ void write_header(HeavyConstants& constants, const Bytes& header) {
 
 void write_rule(HeavyConstants& constants, const Rule& rule) {
     constants.rule = rule.for_kernels();
-    const Digest forced = rule.forced_bits();
+    const LongDigest forced = rule.forced_bits();
     for (unsigned bit = 0; bit < 256; ++bit) {
-        const auto in_lane = [&](const Digest& digest) {
+        const auto in_lane = [&](const LongDigest& digest) {
             return ((u64{digest[31 - (bit / 8)]} >> (bit % 8)) & 1U) << (bit / 4);
         };
         constants.forced[bit % 4] |= in_lane(forced);
@@ -156,8 +156,9 @@ std::vector<KnownAnswer> known_answers() {
 
 } // namespace
 
-Algorithm heavycoin() {
-    return {.name = "heavy", .block = block_job, .sample = sample, .known_answers = known_answers};
+std::vector<Algorithm> algorithms() {
+    return {
+        {.name = "heavy", .block = block_job, .sample = sample, .known_answers = known_answers}};
 }
 
 } // namespace sluice::heavy

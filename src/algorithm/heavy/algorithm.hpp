@@ -4,6 +4,7 @@
 
 namespace sluice::heavy {
 
-Algorithm heavycoin();
+/// Returns Heavycoin's proof of work.
+std::vector<Algorithm> algorithms();
 
 } // namespace sluice::heavy

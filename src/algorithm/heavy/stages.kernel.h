@@ -105,7 +105,7 @@ INLINE bool heavy_second_stage(CONSTANT HeavyConstants* job, u32 nonce, const u3
             printed[i] |= heavy_spread((u32)(lanes[which] >> (56 - (8 * i))) & 0xff) << which;
         }
     }
-    return rule_passes(&job->rule, printed);
+    return rule_passes(&job->rule, printed, 8);
 }
 
 SLUICE_END_CODE

@@ -105,6 +105,8 @@ std::vector<KnownAnswer> known_answers() {
 
 } // namespace
 
-Algorithm kawpow() { return dag::algorithm_for<spec>(known_answers, period_blocks); }
+std::vector<Algorithm> algorithms() {
+    return {dag::algorithm_for<spec>(known_answers, period_blocks)};
+}
 
 } // namespace sluice::kawpow

@@ -4,7 +4,7 @@
 
 namespace sluice::kawpow {
 
-/// KawPow is Ravencoin's proof of work.
-Algorithm kawpow();
+/// Returns KawPow, which is Ravencoin's proof of work.
+std::vector<Algorithm> algorithms();
 
 } // namespace sluice::kawpow

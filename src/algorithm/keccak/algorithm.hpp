@@ -4,6 +4,7 @@
 
 namespace sluice::keccak {
 
-Algorithm keccak256();
+/// Returns Ethereum's Keccak-256, and SHA3-256.
+std::vector<Algorithm> algorithms();
 
 } // namespace sluice::keccak

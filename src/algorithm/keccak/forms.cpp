@@ -1,7 +1,7 @@
 #include "algorithm/keccak/forms.hpp"
 
-#include "algorithm/keccak/rounds.kernel.h"
 #include "kernel/host_words.hpp"
+#include "kernel/keccak_split.kernel.h"
 #include "util/bytes.hpp"
 
 #include <cstring>

@@ -1,10 +1,10 @@
 // The Keccak-256 search, in the kernel dialect: for CUDA, OpenCL and CPU vectors.
 #pragma once
 
-#include "algorithm/keccak/rounds.kernel.h"
 #include "family/puzzle/message.kernel.h"
 #include "kernel/dialect.kernel.h"
 #include "kernel/hits.kernel.h"
+#include "kernel/keccak_split.kernel.h"
 
 SLUICE_BEGIN_CODE
 

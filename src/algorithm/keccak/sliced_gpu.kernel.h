@@ -5,7 +5,7 @@
 // them for each step's inner digits. `steps` has a word for each step and thread of the warp, whose
 // bit i says whether that step inverts the thread's slice i.
 #include "algorithm/keccak/search.kernel.h"
-#include "algorithm/keccak/sliced_rounds.kernel.h"
+#include "kernel/keccak_sliced.kernel.h"
 
 enum { DIGEST_WORDS = 8, STATE_QUADS = (KECCAK_STATE_WORDS + 3) / 4 };
 

@@ -104,6 +104,6 @@ std::vector<KnownAnswer> known_answers() {
 
 } // namespace
 
-Algorithm key_search() { return cipher::algorithm_for<spec>(known_answers); }
+std::vector<Algorithm> algorithms() { return {cipher::algorithm_for<spec>(known_answers)}; }
 
 } // namespace sluice::rc4

@@ -4,6 +4,7 @@
 
 namespace sluice::rc4 {
 
-Algorithm key_search();
+/// Returns the search for an RC4 key.
+std::vector<Algorithm> algorithms();
 
 } // namespace sluice::rc4

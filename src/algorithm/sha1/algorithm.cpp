@@ -2,8 +2,9 @@
 
 #include "algorithm/sha1/cpu_kernels.hpp"
 #include "algorithm/sha1/rounds.kernel.h"
+#include "family/puzzle/definitions.hpp"
+#include "family/puzzle/helper_source.hpp"
 #include "family/puzzle/job.hpp"
-#include "family/puzzle/linear.hpp"
 #include "kernel/host_words.hpp"
 #include "kernel/variants.hpp"
 #include "reference/sha1.hpp"
@@ -15,15 +16,15 @@ constexpr std::string_view gpu_entry = "algorithm/sha1/gpu.kernel.h";
 constexpr u64 revision = 0x6022ea973a7ea1c1; ///< See TuningSpace::revision.
 constexpr std::array<u32, 5> initial{0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476, 0xc3d2e1f0};
 
-void absorb(u32* state, const u32* block) {
+void absorb(u32* state, const puzzle::Block& block) {
     auto words = to_words<5>(state);
-    sha1_compress(words.data(), to_words<16>(block).data(), plain_adder());
+    sha1_compress(words.data(), to_words<16>(block.words.data()).data(), plain_adder());
     from_words(words, state);
 }
 
-void schedule(const u32* block, u32* prepared) {
+void schedule(const puzzle::Block& block, u32* prepared) {
     std::array<word, SHA1_ROUNDS> w{};
-    std::ranges::copy(to_words<16>(block), w.begin());
+    std::ranges::copy(to_words<16>(block.words.data()), w.begin());
     sha1_schedule(w.data());
     from_words(w, prepared);
 }
@@ -31,7 +32,7 @@ void schedule(const u32* block, u32* prepared) {
 /// A round has two rotations, one logical function and three additions. The nonce's block also
 /// has one XOR a round for its message schedule.
 Demand demand(const puzzle::MessageLayout& layout) {
-    const double rounds = u32{SHA1_ROUNDS} * varying_blocks(layout);
+    const double rounds = u32{SHA1_ROUNDS} * layout.varying_blocks();
     return {.logic = (3 * rounds) + int{SHA1_ROUNDS}, .arithmetic = 3 * rounds};
 }
 
@@ -43,7 +44,7 @@ Variants<puzzle::MessageLayout> cpu_variants(const DeviceInfo& device) {
 }
 
 std::string gpu_source(const puzzle::MessageLayout& layout, Definition spare_pipes) {
-    return linear_source(gpu_entry, layout, spare_pipes);
+    return specialise(gpu_entry, {is_long(layout), early_words(layout), spare_pipes});
 }
 
 Variants<puzzle::MessageLayout> gpu_variants(const DeviceInfo& device) {
@@ -54,8 +55,13 @@ TuningSpace tuning_space(const DeviceInfo& /*device*/) {
     return {.revision = revision, .block_sizes = {128, 256, 64}};
 }
 
+std::vector<std::string> helper_source() {
+    return {puzzle::length_padding_file(), puzzle::c_file("algorithm/sha1/helper.c")};
+}
+
 constexpr puzzle::HashSpec spec{.name = "sha1",
                                 .construction = {.name = "sha1",
+                                                 .blocks = puzzle::length_padded(16, true),
                                                  .initial = initial,
                                                  .absorb = absorb,
                                                  .prepare = schedule,
@@ -64,6 +70,7 @@ constexpr puzzle::HashSpec spec{.name = "sha1",
                                 .digest_bytes = 20,
                                 .block_cost = 0.4,
                                 .hasher = puzzle::hasher_after<reference::Sha1>,
+                                .helper_source = helper_source,
                                 .tuning_space = tuning_space,
                                 .variants = {.cpu = cpu_variants, .gpu = gpu_variants}};
 
@@ -76,6 +83,6 @@ std::vector<KnownAnswer> known_answers() {
 
 } // namespace
 
-Algorithm sha1() { return puzzle::algorithm_for<spec>(known_answers); }
+std::vector<Algorithm> algorithms() { return {puzzle::algorithm_for<spec>(known_answers)}; }
 
 } // namespace sluice::sha1

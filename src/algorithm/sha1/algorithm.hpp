@@ -4,6 +4,7 @@
 
 namespace sluice::sha1 {
 
-Algorithm sha1();
+/// Returns SHA-1.
+std::vector<Algorithm> algorithms();
 
 } // namespace sluice::sha1

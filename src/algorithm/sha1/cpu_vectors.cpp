@@ -6,7 +6,8 @@ namespace sluice::sha1 {
 namespace {
 
 void search(const void* constants, Launch launch, u32* hits, void* const* buffers) {
-    sha1_search(static_cast<const PuzzleConstants*>(constants), true, plain_adder(), launch, hits,
+    const auto* job = static_cast<const PuzzleConstants*>(constants);
+    sha1_search(job, true, job->early_words, plain_adder(), launch, hits,
                 static_cast<const Quad*>(buffers[0]), static_cast<const Quad*>(buffers[1]));
 }
 

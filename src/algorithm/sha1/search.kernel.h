@@ -16,9 +16,9 @@ SLUICE_BEGIN_CODE
 INLINE void sha1_check_digest(CONSTANT PuzzleConstants* job, const word* state, u32 position,
                               Launch launch, GLOBAL u32* hits) {
     NO_UNROLL for (int lane = 0; lane < LANES; lane++) {
-        u32 printed[8];
-        UNROLL for (int i = 0; i < 8; i++) { printed[i] = i < 5 ? get_lane(state[i], lane) : 0; }
-        if (rule_passes(&job->rule, printed)) {
+        u32 printed[5];
+        UNROLL for (int i = 0; i < 5; i++) { printed[i] = get_lane(state[i], lane); }
+        if (rule_passes(&job->rule, printed, 5)) {
             report_hit(launch, hits, position + ((u32)lane * job->span));
         }
     }
@@ -26,8 +26,9 @@ INLINE void sha1_check_digest(CONSTANT PuzzleConstants* job, const word* state, 
 
 // `is_long` is a compile-time constant. It must be true if any block follows that of the inner
 // digits.
-INLINE void sha1_search(CONSTANT PuzzleConstants* job, bool is_long, Adder adder, Launch launch,
-                        GLOBAL u32* hits, GLOBAL const Quad* tail, GLOBAL const Quad* steps) {
+INLINE void sha1_search(CONSTANT PuzzleConstants* job, bool is_long, u32 early_words, Adder adder,
+                        Launch launch, GLOBAL u32* hits, GLOBAL const Quad* tail,
+                        GLOBAL const Quad* steps) {
     const u32 tail_blocks = is_long ? job->tail_blocks : 0;
     NO_UNROLL for (u32 item = first_item(); item < launch.items; item += item_stride()) {
         word w[SHA1_ROUNDS];
@@ -52,7 +53,7 @@ INLINE void sha1_search(CONSTANT PuzzleConstants* job, bool is_long, Adder adder
             NO_UNROLL for (u32 block = 0; block < tail_blocks; block++) {
                 sha1_rounds(state, false, w, true, tail + ((u64)block * SHA1_ROUNDS / 4), adder);
             }
-            if (any_zero((state[0] ^ job->early_want[0]) & job->early_mask[0])) {
+            if (may_pass(job, state, 5, early_words)) {
                 sha1_check_digest(job, state, (item * job->span) + step, launch, hits);
             }
         }

@@ -4,6 +4,7 @@ sluice_add_cpu_kernel(cpu_vectors.cpp portable avx2 avx512)
 sluice_embed(
   digest.kernel.h
   gpu.kernel.h
+  helper.c
   rolled.kernel.h
   rolled_constants.kernel.h
   rolled_gpu.kernel.h

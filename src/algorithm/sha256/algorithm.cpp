@@ -36,7 +36,7 @@ JobPtr sample_double(const Workload& workload, u32 serial, unsigned hit_bits) {
     std::ranges::copy(memory_of(serial), header.begin() + time_at);
     return block_job({"sha256d",
                       header,
-                      Rule::zero_bits(hit_bits).limit,
+                      target_with_zero_bits(hit_bits),
                       {},
                       workload.version_rolling ? 0x1fffe000U : 0});
 }
@@ -56,14 +56,12 @@ std::vector<KnownAnswer> double_answers() {
 
 } // namespace
 
-Algorithm single_hash() { return puzzle::algorithm_for<single_spec>(single_answers); }
-
-Algorithm double_hash() {
-    Algorithm algorithm = puzzle::algorithm_for<double_spec>(double_answers);
-    algorithm.block = block_job;
-    algorithm.sample = sample_double;
-    algorithm.rolls_versions = true;
-    return algorithm;
+std::vector<Algorithm> algorithms() {
+    Algorithm twice = puzzle::algorithm_for<double_spec>(double_answers);
+    twice.block = block_job;
+    twice.sample = sample_double;
+    twice.rolls_versions = true;
+    return {puzzle::algorithm_for<single_spec>(single_answers), twice};
 }
 
 } // namespace sluice::sha256

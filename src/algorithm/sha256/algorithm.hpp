@@ -4,9 +4,7 @@
 
 namespace sluice::sha256 {
 
-/// SHA-256, which solves puzzles.
-Algorithm single_hash();
-/// SHA-256d, which solves puzzles and scans Bitcoin's block headers.
-Algorithm double_hash();
+/// Returns SHA-256, and Bitcoin's SHA-256d.
+std::vector<Algorithm> algorithms();
 
 } // namespace sluice::sha256

@@ -122,28 +122,32 @@ INLINE void hash_step(const PuzzleConstants* job, const PackedItems<N>& items, u
     }
 }
 
-INLINE bool passes(const PuzzleConstants* job, PackedState state, bool reversed) {
-    const u32 lead = reversed ? last_word(state) : first_word(state);
-    const int at = reversed ? 7 : 0;
-    if (((lead ^ job->early_want[at]) & job->early_mask[at]) != 0) [[likely]] {
+// A header's early word is known before the last two rounds, which the compiler can then put off.
+template <bool ForHeader>
+INLINE bool passes(const PuzzleConstants* job, PackedState want, PackedState mask,
+                   PackedState state) {
+    const FourWords first = ForHeader ? FourWords{} : (state.first ^ want.first) & mask.first;
+    if (!is_zero(first | ((state.second ^ want.second) & mask.second))) [[likely]] {
         return false;
     }
     const PackedBlock block = as_block(state);
     u32 digest[8];
     __builtin_memcpy(digest, block.quad, sizeof digest);
-    return sha256_passes(job, digest, reversed);
+    return sha256_passes(job, digest, ForHeader);
 }
 
 template <u32 N, bool ForHeader>
 void search(const void* constants, Launch launch, u32* hits, void* const* buffers) {
     const auto* job = static_cast<const PuzzleConstants*>(constants);
+    const PackedState want = load_state(job->early_want);
+    const PackedState mask = load_state(job->early_mask);
     for (u32 item = 0; item < launch.items; item += N) {
         const PackedItems<N> items = load_items<N>(job, launch.first_item + item);
         for (u32 step = 0; step < job->span; step++) {
             PackedState states[N];
             hash_step<N, ForHeader>(job, items, step, static_cast<const u32*>(buffers[0]), states);
             UNROLL for (u32 lane = 0; lane < N; lane++) {
-                if (passes(job, states[lane], ForHeader || job->reversed != 0)) {
+                if (passes<ForHeader>(job, want, mask, states[lane])) {
                     report_hit(launch, hits, ((item + lane) * job->span) + step);
                 }
             }

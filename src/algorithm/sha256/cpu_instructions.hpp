@@ -23,8 +23,7 @@ struct PackedState {
 // Arm keeps the words in their usual order.
 INLINE PackedState pack(FourWords abcd, FourWords efgh) { return {abcd, efgh}; }
 INLINE PackedState unpack(PackedState state) { return state; }
-INLINE u32 first_word(PackedState state) { return state.first[0]; }
-INLINE u32 last_word(PackedState state) { return state.second[3]; }
+INLINE bool is_zero(FourWords words) { return vmaxvq_u32(words) == 0; }
 
 INLINE void four_rounds(PackedState& state, FourWords sums) {
     state = {vsha256hq_u32(state.first, state.second, sums),
@@ -52,8 +51,9 @@ INLINE PackedState unpack(PackedState state) {
             FourWords(_mm_shuffle_epi32(_mm_unpacklo_epi64(cdgh, abef), 0x1b))};
 }
 
-INLINE u32 first_word(PackedState state) { return state.first[3]; }
-INLINE u32 last_word(PackedState state) { return state.second[0]; }
+INLINE bool is_zero(FourWords words) {
+    return _mm_testz_si128(__m128i(words), __m128i(words)) != 0;
+}
 
 INLINE void four_rounds(PackedState& state, FourWords sums) {
     const auto abef = __m128i(state.first);

@@ -9,9 +9,10 @@ namespace {
 template <bool ForHeader>
 void search(const void* constants, Launch launch, u32* hits, void* const* buffers) {
     const auto* job = static_cast<const PuzzleConstants*>(constants);
-    const Sha256Shape header = {3, 3, false, false, true, true};
+    const Sha256Shape header = {3, 3, false, false, true, true, 1U << 7U};
     const Sha256Shape any = {
-        0, 15, job->continues != 0, job->tail_blocks != 0, job->twice != 0, job->reversed != 0};
+        0,   15, job->continues != 0, job->tail_blocks != 0, job->twice != 0, job->reversed != 0,
+        0xff};
     sha256_search(job, ForHeader ? header : any, plain_adder(), launch, hits,
                   static_cast<const u32*>(buffers[0]));
 }

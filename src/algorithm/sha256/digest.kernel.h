@@ -11,7 +11,7 @@ INLINE bool sha256_passes(CONSTANT PuzzleConstants* job, const u32* state, bool 
     UNROLL for (int i = 0; i < 8; i++) {
         printed[i] = reversed ? swap_bytes(state[7 - i]) : state[i];
     }
-    return rule_passes(&job->rule, printed);
+    return rule_passes(&job->rule, printed, 8);
 }
 
 SLUICE_END_CODE

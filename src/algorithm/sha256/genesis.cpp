@@ -22,28 +22,59 @@ void require_at_most(const char* option, u64 value, u64 limit, std::string_view 
     }
 }
 
-Bytes script_of(const Genesis& block) {
-    return block.script.value_or(parse_hex("script", bitcoins_script));
+/// A key starts with 02 or 03 if it is compressed, and otherwise with 04, 06 or 07.
+bool is_public_key(const Bytes& key) {
+    return (key.size() == 33 && (key[0] == 2 || key[0] == 3)) ||
+           (key.size() == 65 && (key[0] == 4 || key[0] == 6 || key[0] == 7));
 }
 
-/// Returns the coinbase transaction that Bitcoin Core's CreateGenesisBlock makes. Its input script
-/// pushes 486604799 and 4, whatever the block's bits are.
+Bytes script_of(const Genesis& block) {
+    if (!block.pubkey) {
+        return block.script.value_or(parse_hex("script", bitcoins_script));
+    }
+    if (block.script) {
+        throw InputError("pubkey", "cannot be combined with a script");
+    }
+    if (block.pubkey->size() != 33 && block.pubkey->size() != 65) {
+        throw InputError("pubkey",
+                         format("a public key has 33 or 65 bytes, not {}", block.pubkey->size()));
+    }
+    constexpr u8 check_signature = 0xac;
+    Bytes script;
+    append_script(script, *block.pubkey);
+    script.push_back(check_signature);
+    return script;
+}
+
+/// By default the script pushes 486604799, 4 and the message, whatever the block's bits are.
+Bytes input_script_of(const Genesis& block) {
+    if (block.input_script && !block.message.empty()) {
+        throw InputError("input-script", "cannot be combined with a message, which is part of it");
+    }
+    if (block.input_script &&
+        (block.input_script->size() < 2 || block.input_script->size() > 100)) {
+        throw InputError("input-script",
+                         format("needs 2 to 100 bytes, not {}", block.input_script->size()));
+    }
+    require_at_most("message", block.message.size(), Genesis::max_message_bytes, "bytes");
+    Bytes script{0x04, 0xff, 0xff, 0x00, 0x1d, 0x01, 0x04};
+    if (constexpr u8 push_data = 0x4c; block.message.size() >= push_data) {
+        script.push_back(push_data);
+    }
+    append_script(script, block.message);
+    return block.input_script.value_or(script);
+}
+
+/// Returns the coinbase transaction that Bitcoin Core's CreateGenesisBlock makes.
 Bytes coinbase_of(const Genesis& block) {
     const Bytes script = script_of(block);
-    require_at_most("message", block.message.size(), Genesis::max_message_bytes, "bytes");
     require_at_most("script", script.size(), Genesis::max_script_bytes, "bytes");
     require_at_most("reward", block.reward, Genesis::max_reward, "satoshis");
-
-    Bytes signature{0x04, 0xff, 0xff, 0x00, 0x1d, 0x01, 0x04};
-    if (constexpr u8 push_data = 0x4c; block.message.size() >= push_data) {
-        signature.push_back(push_data);
-    }
-    append_script(signature, block.message);
 
     Bytes coinbase{1, 0, 0, 0, 1};
     append(coinbase, Digest{});
     append(coinbase, memory_of(~u32{0}));
-    append_script(coinbase, signature);
+    append_script(coinbase, input_script_of(block));
     append(coinbase, memory_of(~u32{0}));
     append_size(coinbase, 1);
     append(coinbase, memory_of(block.reward));
@@ -87,9 +118,21 @@ public:
         hit.details["block"] = hit.details["header"] + "01" + to_hex(coinbase_);
         hit.details["script"] = to_hex(script_of(block_));
         hit.details["chainparams"] =
-            format("CreateGenesisBlock(message, script, {}, {}, 0x{:08x}, 1, {})", time_at(index),
-                   index % nonces, block_.bits, block_.reward);
+            format("CreateGenesisBlock(message, script, {}, {}, 0x{:08x}, {}, {})", time_at(index),
+                   index % nonces, block_.bits, static_cast<std::int32_t>(block_.block_version),
+                   block_.reward);
+        if (block_.input_script) {
+            hit.details["input_script"] = to_hex(*block_.input_script);
+        }
         return hit;
+    }
+
+    [[nodiscard]] std::optional<std::string> caveat(Range /*range*/) const override {
+        if (block_.script && is_public_key(*block_.script)) {
+            return "the script looks like a bare public key, and is used as it is; to pay to that "
+                   "key, give it as --pubkey";
+        }
+        return std::nullopt;
     }
 
     [[nodiscard]] DigestJobPtr with_rule(const Rule& rule) const override {
@@ -103,7 +146,7 @@ private:
 
     /// Returns the search over nonces for the timestamp that `index` stands for.
     [[nodiscard]] DigestJobPtr job_for_timestamp(u64 index) const {
-        Bytes header = memory_of(u32{1});
+        Bytes header = memory_of(block_.block_version);
         append(header, Digest{});
         append(header, root_);
         append(header, memory_of(std::array{time_at(index), block_.bits, u32{0}}));

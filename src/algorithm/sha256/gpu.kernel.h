@@ -6,9 +6,10 @@ KERNEL search(CONSTANTS_PARAMETER(PuzzleConstants) constants, Launch launch, GLO
               GLOBAL const u32* tail) {
     CONSTANT PuzzleConstants* job = CONSTANTS_POINTER(constants);
 #ifdef IS_GENERAL
-    const Sha256Shape shape = {0, 15, job->continues != 0, true, TWICE, false};
+    const Sha256Shape shape = {0, 15, job->continues != 0, true, TWICE, false, 0xff};
 #else
-    const Sha256Shape shape = {FIRST_VARYING, LAST_VARYING, CONTINUES, HAS_TAIL, TWICE, REVERSED};
+    const Sha256Shape shape = {FIRST_VARYING, LAST_VARYING, CONTINUES,  HAS_TAIL,
+                               TWICE,         REVERSED,     EARLY_WORDS};
 #endif
     const Adder adder = make_adder(SPARE_PIPES);
     sha256_search(job, shape, adder, launch, hits, tail);

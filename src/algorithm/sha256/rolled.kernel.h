@@ -49,7 +49,7 @@ INLINE void rolled_check_digest(CONSTANT RolledConstants* job, word* first_hash,
         UNROLL for (int i = 0; i < 8; i++) {
             printed[i] = swap_bytes(get_lane(first_hash[7 - i], lane));
         }
-        if (rule_passes(&job->rule, printed)) {
+        if (rule_passes(&job->rule, printed, 8)) {
             report_hit(launch, hits, position + ((u32)lane * job->version_count));
         }
     }

@@ -20,13 +20,13 @@ constexpr u64 rolled_revision = 0x56ff278ded92766a;      ///< See TuningSpace::r
 constexpr u64 rolled_fp64_revision = 0x21d8a6f39c07be45; ///< Where that variant is the default.
 
 RolledVersion prepared(const Bytes& header) {
-    std::array<u32, 16> block{};
-    for (std::size_t i = 0; i < block.size(); ++i) {
-        block[i] = load_be32(header, 4 * i);
+    puzzle::Block block;
+    for (std::size_t i = 0; i < 16; ++i) {
+        block.words.at(i) = load_be32(header, 4 * i);
     }
     RolledVersion version{};
     std::ranges::copy(sha256_initial, std::begin(version.midstate));
-    absorb(std::data(version.midstate), block.data());
+    absorb(std::data(version.midstate), block);
     auto state = to_words<8>(std::data(version.midstate));
     for (std::size_t t = 0; t < 4; ++t) {
         const word next = splat(t < 3 ? load_be32(header, 64 + (4 * t)) : 0);

@@ -17,6 +17,7 @@ typedef struct {
     bool has_tail;
     bool twice;
     bool reversed;
+    u32 early_words; // See may_pass().
 } Sha256Shape;
 
 // If any word may vary, too little work is fixed to be worth saving.
@@ -91,9 +92,7 @@ INLINE void sha256_check_digest(CONSTANT PuzzleConstants* job, Sha256Shape shape
         sha256_restart(state, w);
         sha256_compress(state, w, 0, 7, adder);
     }
-    const word lead = shape.reversed ? state[7] : state[0];
-    const int at = shape.reversed ? 7 : 0;
-    if (!any_zero((lead ^ job->early_want[at]) & job->early_mask[at])) {
+    if (!may_pass(job, state, 8, shape.early_words)) {
         return;
     }
     if (shape.twice && shape.reversed) {

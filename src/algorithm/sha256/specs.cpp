@@ -2,6 +2,8 @@
 
 #include "algorithm/sha256/cpu_kernels.hpp"
 #include "algorithm/sha256/demand.hpp"
+#include "family/puzzle/definitions.hpp"
+#include "family/puzzle/helper_source.hpp"
 #include "kernel/host_words.hpp"
 #include "kernel/sha256_rounds.kernel.h"
 #include "kernel/source.hpp"
@@ -24,9 +26,10 @@ std::string gpu_source(const puzzle::MessageLayout& layout, Definition spare_pip
     return specialise(gpu_entry, {{"FIRST_VARYING", first},
                                   {"LAST_VARYING", first + layout.inner_words - 1},
                                   {"CONTINUES", constants.continues},
-                                  {"HAS_TAIL", constants.tail_blocks != 0 ? 1U : 0U},
+                                  has_tail(layout),
                                   {"TWICE", constants.twice},
                                   {"REVERSED", constants.reversed},
+                                  early_words(layout),
                                   spare_pipes});
 }
 
@@ -80,8 +83,8 @@ TuningSpace tuning_space(const DeviceInfo& device) {
 }
 
 /// Writes the block's 64 schedule words, each with its round constant added.
-void schedule(const u32* block, u32* sums) {
-    auto w = to_words<16>(block);
+void schedule(const puzzle::Block& block, u32* sums) {
+    auto w = to_words<16>(block.words.data());
     for (unsigned t = 0; t < 64; ++t) {
         if (t >= 16) {
             sha256_expand(w.data(), static_cast<int>(t), 0, plain_adder());
@@ -97,15 +100,22 @@ puzzle::Hasher double_hasher(std::span<const u8> prefix) {
     };
 }
 
+std::vector<std::string> helper_source() {
+    return {puzzle::length_padding_file(), puzzle::c_table("sha256_initial", sha256_initial),
+            puzzle::c_table("sha256_k", sha256_k), puzzle::c_file("algorithm/sha256/helper.c")};
+}
+
 constexpr puzzle::HashSpec spec_of(const char* name, bool is_twice) noexcept {
     return {.name = name,
             .construction = {.name = "sha256",
+                             .blocks = puzzle::length_padded(16, true),
                              .initial = sha256_initial,
                              .absorb = absorb,
                              .prepare = schedule,
                              .prepared_words = 64},
             .twice = is_twice,
             .hasher = is_twice ? double_hasher : puzzle::hasher_after<reference::Sha256>,
+            .helper_source = helper_source,
             .tuning_space = tuning_space,
             .variants = {.cpu = cpu_variants, .gpu = gpu_variants}};
 }
@@ -120,9 +130,9 @@ DigestJobPtr make_header_job(const Bytes& header, const Rule& rule) {
                     {{header.begin(), header.end() - 4}, NonceFormat("le32"), {}, true}, rule);
 }
 
-void absorb(u32* state, const u32* block) {
+void absorb(u32* state, const puzzle::Block& block) {
     auto words = to_words<8>(state);
-    sha256_compress_compact(words.data(), to_words<16>(block).data());
+    sha256_compress_compact(words.data(), to_words<16>(block.words.data()).data());
     from_words(words, state);
 }
 

@@ -12,6 +12,6 @@ extern const puzzle::HashSpec double_spec;
 DigestJobPtr make_header_job(const Bytes& header, const Rule& rule);
 
 /// Compresses sixteen words into a state of eight.
-void absorb(u32* state, const u32* block);
+void absorb(u32* state, const puzzle::Block& block);
 
 } // namespace sluice::sha256

@@ -36,12 +36,13 @@ std::vector<std::string> invisible_parts_of(std::string_view content) {
 } // namespace
 
 Bytes read_exact_file(const Input& input, std::size_t max_bytes) {
-    const std::string content = read_input(input.option, input.text, max_bytes);
+    const std::string content = read_file_or_standard_input(input.option, input.text, max_bytes);
+    const std::string name = input.text == "-" ? "standard input" : quote(input.text);
     if (content.empty()) {
-        input.warn(input.option, format("{} is empty", quote(input.text)));
+        input.warn(input.option, format("{} is empty", name));
     } else if (const auto parts = invisible_parts_of(content); !parts.empty()) {
         input.warn(input.option, format("all {} bytes of {} are used, including {}", content.size(),
-                                        quote(input.text), join(parts, " and ")));
+                                        name, join(parts, " and ")));
     }
     return to_bytes(content);
 }

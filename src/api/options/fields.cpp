@@ -16,6 +16,11 @@ std::string read_path(const Input& input) {
 
 std::string read_lower_case(const Input& input) { return lower_case(trim(input.text)); }
 
+std::string read_nonce_form(const Input& input) {
+    const std::size_t colon = std::min(input.text.find(':'), input.text.size());
+    return lower_case(trim(input.text.substr(0, colon))) + input.text.substr(colon);
+}
+
 Bytes read_bytes(const Input& input) { return to_bytes(input.text); }
 
 Bytes read_hex(const Input& input) { return parse_hex(input.option, input.text); }

@@ -60,6 +60,8 @@ template <class Member> Field size(Member& member) {
 std::string read_text(const Input& input);
 std::string read_path(const Input& input);
 std::string read_lower_case(const Input& input);
+/// The form of a nonce may be in any case, but the characters of an alphabet are kept as they are.
+std::string read_nonce_form(const Input& input);
 Bytes read_bytes(const Input& input);
 Bytes read_hex(const Input& input);
 Digest read_digest(const Input& input);
@@ -94,7 +96,7 @@ Field toggle(bool& member, bool value = true);
 /// Text, or in Python also bytes.
 Field text_or_bytes(Bytes& member);
 
-/// The name of a file of up to `max_bytes`, whose exact contents are stored.
+/// The name of a file of up to `max_bytes`, whose exact contents are stored. "-" is standard input.
 Field file_contents(Bytes& member, std::size_t max_bytes);
 
 } // namespace sluice::options

@@ -11,12 +11,6 @@
 namespace sluice::options {
 namespace {
 
-/// The form of a nonce may be in any case, but the characters of an alphabet are kept as they are.
-std::string read_nonce_form(const Input& input) {
-    const std::size_t colon = std::min(input.text.find(':'), input.text.size());
-    return lower_case(trim(input.text.substr(0, colon))) + input.text.substr(colon);
-}
-
 std::string read_device_list(const Input& input) {
     if (input.text.empty()) {
         throw InputError(input.option, "is empty; leave it out to use the default devices");
@@ -47,62 +41,12 @@ Option block_option(Chain& chain) {
     return {"block", count(chain.block), "The block number, for an algorithm with a DAG"};
 }
 
-Group message_group(Puzzle& puzzle) {
-    const Names hashes = algorithm_names(&Algorithm::puzzle);
-    return {
-        "Message",
-        {Option("hash", choice(puzzle.hash, hashes), "The hash function: " + join(hashes)),
-         Option("prefix", text_or_bytes(puzzle.prefix), "The text before the nonce, up to 1 MiB"),
-         Option("prefix-hex", field(Kind::hex_text, puzzle.prefix, read_hex), "The prefix, in hex")
-             .excluding({"prefix"}),
-         Option("prefix-file", file_contents(puzzle.prefix, Puzzle::max_affix_bytes),
-                "Read the prefix from this file, byte for byte")
-             .excluding({"prefix", "prefix-hex"})
-             .only_in(FrontEnd::program),
-         Option("suffix", text_or_bytes(puzzle.suffix), "The text after the nonce, up to 1 MiB"),
-         Option("suffix-hex", field(Kind::hex_text, puzzle.suffix, read_hex), "The suffix, in hex")
-             .excluding({"suffix"}),
-         Option("suffix-file", file_contents(puzzle.suffix, Puzzle::max_affix_bytes),
-                "Read the suffix from this file, byte for byte")
-             .excluding({"suffix", "suffix-hex"})
-             .only_in(FrontEnd::program),
-         Option("nonce", field(Kind::name, puzzle.nonce, read_nonce_form),
-                "How the nonce is written: decimal, hex, le32, be32, le64, be64 or "
-                "alphabet:CHARS:LENGTH")
-             .with_placeholder("FORM")}};
-}
-
-Group rule_group(decltype(Puzzle::rule)& rule) {
-    const auto zero_bits = [](const Input& input) {
-        return ZeroBits{static_cast<unsigned>(parse_count(input.option, input.text, ~0U))};
-    };
-    const auto target = [](const Input& input) { return Target{read_hex(input)}; };
-    const auto match = [](const Input& input) { return Match{input.text}; };
-    const auto best = [](const Input& /*input*/) { return Best{}; };
-    return {"Rule (give exactly one)",
-            {Option("zero-bits", field(Kind::count, rule, zero_bits),
-                    "The digest must start with N zero bits")
-                 .required(),
-             Option("target", field(Kind::hex, rule, target),
-                    "The digest must be at most this value of 64 digits (40 for sha1)")
-                 .excluding({"zero-bits"}),
-             Option("match", field(Kind::text, rule, match),
-                    "The digest must start with these hex digits; ? matches any digit")
-                 .with_placeholder("PATTERN")
-                 .excluding({"zero-bits", "target"}),
-             Option("best", field(Kind::toggle, rule, best),
-                    "Find the lowest digest within the range or the time limit")
-                 .excluding({"zero-bits", "target", "match"})}};
-}
-
 } // namespace
 
 Option dataset_size_option(std::optional<std::uint64_t>& bytes) {
     return {"dataset-size", size(bytes),
             "Use a DAG of this size instead of the real one (for tests)"};
 }
-
-Table table_for(Puzzle& puzzle) { return {message_group(puzzle), rule_group(puzzle.rule)}; }
 
 Table table_for(BlockHeader& block) {
     const Names names = algorithm_names(&Algorithm::block);
@@ -120,20 +64,30 @@ Table table_for(BlockHeader& block) {
 
 Table table_for(Genesis& block) {
     const auto bits = [](const Input& input) {
-        return compact_bits(input.option, read_hex(input));
+        const std::string_view text = trim(input.text);
+        const bool is_decimal = (text.size() == 9 || text.size() == 10) && read_digits(text, 10);
+        return is_decimal ? static_cast<u32>(parse_count(input.option, text, ~u32{0}))
+                          : compact_bits(input.option, read_hex(input));
     };
     return {{"Block",
              {Option("message", text_or_bytes(block.message),
                      "The text to put in the coinbase, up to 91 bytes")
                   .required(),
+              Option("input-script", hex(block.input_script),
+                     "The coinbase's whole input script, in place of the one with the message")
+                  .excluding({"message"}),
               Option("time", count(block.time),
                      "The block's Unix time, which advances when the nonces run out")
                   .with_placeholder("SECONDS")
                   .with_default("now"),
-              Option("bits", field(Kind::hex_word, block.bits, bits), "The target in compact form")
+              Option("bits", field(Kind::hex_word, block.bits, bits),
+                     "The target in compact form: 8 hex digits, or 9 or 10 decimal ones")
                   .with_default(format("{:08x}", block.bits).c_str()),
               Option("script", hex(block.script), "The output script that receives the reward")
                   .with_default("Bitcoin's"),
+              Option("pubkey", hex(block.pubkey), "Pay the reward to this public key")
+                  .excluding({"script"}),
+              Option("block-version", count(block.block_version), "The block's version"),
               Option("reward", count(block.reward, Genesis::max_reward), "The block reward")
                   .with_placeholder("SATOSHIS")}}};
 }

@@ -1,8 +1,8 @@
 // The table of options for each request of the public API. The program and Python both read them.
 //
-// To add an option, append a member to the request in include/sluice/, add a row in requests.cpp
-// or own_code.cpp, and add the keyword to its signature in python/sluice/. docs/commands.md has an
-// example.
+// To add an option, append a member to the request in include/sluice/, add a row to its
+// table in this folder, and add the keyword to its signature in python/sluice/. docs/commands.md
+// has an example.
 #pragma once
 
 #include "api/options/table.hpp"
@@ -14,6 +14,7 @@ namespace sluice::options {
 
 // What to search for.
 Table table_for(Puzzle& puzzle);
+Table table_for(Create2& request);
 Table table_for(BlockHeader& block);
 Table table_for(Genesis& block);
 Table table_for(KeySearch& search);

@@ -93,7 +93,7 @@ private:
     }
 
     void check_required(const Option& option) const {
-        if (!option.is_required || is_given(option)) {
+        if (!option.is_required || is_given(option) || given_->contains(option.waived_by)) {
             return;
         }
         Rows others = rows_;
@@ -158,6 +158,15 @@ Option& Option::only_in(FrontEnd front_end) {
     return *this;
 }
 
+std::vector<Option> exclusive(std::vector<Option> options) {
+    Names earlier;
+    for (Option& option : options) {
+        option.excluding(earlier);
+        earlier.push_back(option.name);
+    }
+    return options;
+}
+
 Table operator+(Table first, const Table& second) {
     first.insert(first.end(), second.begin(), second.end());
     return first;
@@ -198,6 +207,14 @@ const Option* find_option(const Table& table, std::string_view name) {
 
 bool exclude_each_other(const Option& one, const Option& other) {
     return lists(one.excludes, other.name) || lists(other.excludes, one.name);
+}
+
+void waive_required(Table& table, const std::string& waiver) {
+    for (Group& group : table) {
+        for (Option& option : group.options) {
+            option.waived_by = waiver;
+        }
+    }
 }
 
 std::string spelled_for(FrontEnd front_end, std::string name) {

@@ -76,6 +76,7 @@ struct Option {
     /// If there are any, one of them must be given too. Without one, an empty value is ignored.
     Names needs;
     bool is_required = false;   ///< It must be given, unless an option that excludes it is.
+    std::string waived_by;      ///< It is not required either if this option is given.
     bool is_positional = false; ///< On a command line, its value may also stand without the flag.
     bool is_in_program = true;
     bool is_in_python = true;
@@ -93,6 +94,9 @@ using Table = std::vector<Group>;
 /// The values that the user gave, by the option's name. A toggle has one value, of any text.
 using Arguments = std::map<std::string, std::vector<std::string>>;
 
+/// Makes each of `options` exclude all the others.
+std::vector<Option> exclusive(std::vector<Option> options);
+
 /// Returns the groups of `first`, followed by those of `second`.
 Table operator+(Table first, const Table& second);
 
@@ -108,6 +112,9 @@ Names names_in(const Table& table);
 const Option* find_option(const Table& table, std::string_view name);
 
 bool exclude_each_other(const Option& one, const Option& other);
+
+/// Makes every required option of `table` optional if the option `waiver` is given.
+void waive_required(Table& table, const std::string& waiver);
 
 /// Returns an option's name as the front end's users write it: "--zero-bits" or "zero_bits".
 std::string spelled_for(FrontEnd front_end, std::string name);

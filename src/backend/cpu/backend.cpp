@@ -134,7 +134,7 @@ private:
 
 class CpuDevice final : public Device {
 public:
-    explicit CpuDevice(DeviceInfo info) : info_(std::move(info)), pool_(info_.units) {}
+    CpuDevice(DeviceInfo info, unsigned threads) : info_(std::move(info)), pool_(threads) {}
 
     [[nodiscard]] const DeviceInfo& info() const override { return info_; }
 
@@ -175,7 +175,11 @@ Discovery::Entry discover(std::optional<unsigned> threads) {
     info.units = threads ? *threads : usable_cpus();
     info.memory_bytes = physical_memory();
     info.max_buffer_bytes = std::numeric_limits<u64>::max();
-    return {info, [info] { return std::make_unique<CpuDevice>(info); }};
+    return {info, [info] { return std::make_unique<CpuDevice>(info, info.units); }};
+}
+
+std::unique_ptr<Device> make_inline_device() {
+    return std::make_unique<CpuDevice>(discover(1).info, 0);
 }
 
 } // namespace sluice::cpu

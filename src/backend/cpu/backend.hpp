@@ -10,4 +10,7 @@ namespace sluice::cpu {
 /// affinity mask and its container's quota.
 Discovery::Entry discover(std::optional<unsigned> threads);
 
+/// Returns the CPU as a device with no threads of its own: a batch has ended once it is launched.
+std::unique_ptr<Device> make_inline_device();
+
 } // namespace sluice::cpu

@@ -14,6 +14,11 @@ ThreadPool::~ThreadPool() {
 }
 
 std::future<void> ThreadPool::submit(std::function<void()> task) {
+    if (max_threads_ == 0) {
+        std::packaged_task<void()> now(std::move(task));
+        now();
+        return now.get_future();
+    }
     const std::scoped_lock lock(mutex_);
     if (queue_.size() >= idle_threads_ && threads_.size() < max_threads_) {
         threads_.emplace_back([this] { run_tasks(); });

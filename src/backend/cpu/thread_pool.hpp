@@ -12,7 +12,7 @@
 namespace sluice::cpu {
 
 /// Runs tasks in the order in which they were submitted. A thread is started only when there is a
-/// task for it.
+/// task for it. A pool of no threads runs each task inside submit().
 class ThreadPool {
 public:
     explicit ThreadPool(unsigned threads) : max_threads_(threads) {}

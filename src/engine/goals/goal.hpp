@@ -6,11 +6,9 @@
 namespace sluice {
 
 enum class Goal : u8 {
-    lowest, ///< The lowest index that passes.
-    all,    ///< Every index that passes.
-    /// The index with the lowest digest. The job must be a DigestJob, because its rule is tightened
-    /// with each better hit.
-    best,
+    lowest,    ///< The lowest index that passes.
+    all,       ///< Every index that passes.
+    best,      ///< The hit with the lowest Job::rank_of, such as the lowest digest.
     top,       ///< The hits with the highest scores. Its size is how many.
     bottom,    ///< The hits with the lowest scores.
     count,     ///< The job's one counter, which counts its hits. Its size is 1.

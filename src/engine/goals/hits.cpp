@@ -1,7 +1,6 @@
-// The collectors of plain hits: the lowest, all of them, or the one with the best digest.
+// The collectors of plain hits: the lowest, all of them, or the one with the best rank.
 #include "engine/goals/collector.hpp"
 
-#include <tuple>
 #include <utility>
 
 namespace sluice {
@@ -68,13 +67,11 @@ public:
 
 private:
     [[nodiscard]] bool beats(const Hit& one, const Hit& other) const override {
-        return std::tie(one.hash, one.index) < std::tie(other.hash, other.index);
+        return std::pair(job()->rank_of(one), one.index) <
+               std::pair(job()->rank_of(other), other.index);
     }
 
-    void tighten(const Hit& best) override {
-        replace_job(
-            dynamic_cast<const DigestJob&>(*job()).with_rule(Rule::at_most(to_digest(best.hash))));
-    }
+    void tighten(const Hit& best) override { replace_job(job()->with_rank_limit(best)); }
 };
 
 class AllCollector final : public Collector {

@@ -10,19 +10,25 @@
 
 SLUICE_BEGIN_TYPES
 
-enum { PUZZLE_MAX_SPAN = 256, PUZZLE_MAX_STATE_WORDS = 50, PUZZLE_MAX_BLOCK_WORDS = 34 };
+enum {
+    PUZZLE_MAX_SPAN = 256,
+    PUZZLE_MAX_STATE_WORDS = 50,
+    PUZZLE_MAX_BLOCK_WORDS = 34,
+    PUZZLE_PARAMETERS = 4, // See Block::parameters.
+};
 
 typedef struct {
     // The state after the blocks that lie wholly before the nonce.
     u32 midstate[PUZZLE_MAX_STATE_WORDS];
-    // The next two blocks, with zeros in place of the nonce.
+    // The one or two blocks that hold the nonce, with zeros in its place.
     u32 message[2 * PUZZLE_MAX_BLOCK_WORDS];
+    u32 parameters[2][PUZZLE_PARAMETERS];
 
     DigestRule rule;
     // A quick first test: a digest can pass the rule only if the bits of the final state under
     // early_mask equal early_want.
-    u32 early_want[8];
-    u32 early_mask[8];
+    u32 early_want[RULE_WORDS];
+    u32 early_mask[RULE_WORDS];
 
     u32 base;
     u32 outer_digits;
@@ -41,6 +47,9 @@ typedef struct {
     // The inner digits of each step, as bits of inner_word and of the word after it.
     u32 inner[PUZZLE_MAX_SPAN][2];
     u8 alphabet[256];
+
+    // A bit for each word of early_mask that is worth testing. A kernel may test any others too.
+    u32 early_words;
 } PuzzleConstants;
 
 SLUICE_END_TYPES

@@ -28,9 +28,10 @@ struct HashSpec {
     double block_cost = 1; ///< See Job::cost.
 
     Hasher (*hasher)(std::span<const u8> prefix) = nullptr;
+    std::vector<std::string> (*helper_source)() = nullptr; ///< See Algorithm::helper_source.
     /// Returns the revision and the launch settings. The job adds the name and the variants.
     TuningSpace (*tuning_space)(const DeviceInfo& device) = nullptr;
-    /// A kernel must not depend on the rule, which reaches it through the constants.
+    /// A kernel may depend on early_words, but not on the rest of the rule.
     VariantTable<MessageLayout> variants;
 };
 
@@ -56,6 +57,8 @@ Algorithm algorithm_for(std::vector<KnownAnswer> (*known_answers)()) {
         .sample = [](const Workload& workload, u32 serial,
                      unsigned hit_bits) { return sample_job(Hash, workload, serial, hit_bits); },
         .known_answers = known_answers,
+        .digest_of = [](std::span<const u8> message) { return Hash.hasher(message)({}, {}); },
+        .helper_source = Hash.helper_source,
         .digest_bytes = Hash.digest_bytes};
 }
 

@@ -13,66 +13,10 @@ namespace {
 /// This limit bounds the time of one item, and so of the shortest batch, when the suffix is long.
 constexpr u64 max_blocks_per_item = 1024;
 
-using BlockWords = std::array<u32, PUZZLE_MAX_BLOCK_WORDS>;
-
-/// Returns the position of the message's byte `at` within its word, in bits.
-unsigned shift_of(const Construction& construction, u64 at) {
-    return static_cast<unsigned>(8 * (construction.is_sponge ? at % 4 : 3 - (at % 4)));
-}
-
-/// The padded message, with zeros in place of a nonce of a given length.
-class PaddedMessage {
-public:
-    PaddedMessage(const Construction& construction, const PuzzleMessage& message, unsigned digits)
-        : construction_(&construction), message_(&message),
-          block_bytes_(u64{4} * construction.block_words),
-          suffix_at_(message.prefix.size() + digits), length_(suffix_at_ + message.suffix.size()) {}
-
-    [[nodiscard]] u64 blocks() const {
-        return ((length_ + (construction_->is_sponge ? 0 : 8)) / block_bytes_) + 1;
-    }
-
-    /// Returns a block of the message. A block past the end is all zeros.
-    [[nodiscard]] BlockWords block(u64 number) const {
-        BlockWords words{};
-        for (u64 i = 0; i < block_bytes_; ++i) {
-            const u64 at = (number * block_bytes_) + i;
-            words.at(i / 4) |= u32{at < length_ ? text_at(at) : padding_at(at)}
-                               << shift_of(*construction_, i);
-        }
-        return words;
-    }
-
-private:
-    [[nodiscard]] u8 text_at(u64 at) const {
-        if (at < message_->prefix.size()) {
-            return message_->prefix[at];
-        }
-        return at < suffix_at_ ? 0 : message_->suffix[at - suffix_at_];
-    }
-
-    [[nodiscard]] u8 padding_at(u64 at) const {
-        const u64 before_last = (blocks() * block_bytes_) - 1 - at;
-        if (construction_->is_sponge) {
-            return static_cast<u8>((at == length_ ? 0x01U : 0) | (before_last == 0 ? 0x80U : 0));
-        }
-        if (before_last < 8) {
-            return static_cast<u8>((length_ * 8) >> (8 * before_last));
-        }
-        return at == length_ ? 0x80 : 0;
-    }
-
-    const Construction* construction_;
-    const PuzzleMessage* message_;
-    u64 block_bytes_;
-    u64 suffix_at_;
-    u64 length_;
-};
-
 /// Splits the nonce into inner and outer digits, and returns the number of words that the inner
 /// ones lie in. The inner digits are as many of the lowest digits as fit the table and lie in one
 /// block.
-unsigned place_digits(PuzzleConstants& constants, const Construction& construction,
+unsigned place_digits(PuzzleConstants& constants, const BlockFormat& format,
                       const NonceFormat& nonce, unsigned offset, unsigned digits, u32 blocks) {
     const auto position = [&](unsigned digit) {
         return nonce.lowest_digit_first() ? offset + digit : offset + digits - 1 - digit;
@@ -88,8 +32,7 @@ unsigned place_digits(PuzzleConstants& constants, const Construction& constructi
     for (; inner < digits && u64{constants.span} * base <= max_span; ++inner) {
         const unsigned first = std::min(first_word, position(inner) / 4);
         const unsigned last = std::max(last_word, position(inner) / 4);
-        if (last - first > 1 ||
-            first / construction.block_words != last / construction.block_words) {
+        if (last - first > 1 || first / format.words != last / format.words) {
             break;
         }
         first_word = first;
@@ -99,7 +42,7 @@ unsigned place_digits(PuzzleConstants& constants, const Construction& constructi
     for (u32 step = 0; step < constants.span; ++step) {
         for (u32 digit = 0, rest = step; digit < inner; ++digit, rest /= base) {
             constants.inner[step][(position(digit) / 4) - first_word] |=
-                u32{alphabet[rest % base]} << shift_of(construction, position(digit));
+                u32{alphabet[rest % base]} << format.shift_of(position(digit));
         }
     }
     constants.inner_word = first_word;
@@ -114,12 +57,12 @@ unsigned place_digits(PuzzleConstants& constants, const Construction& constructi
 /// Returns a dataset of `count` prepared blocks. A dataset cannot be empty, so it has room for one
 /// block even if `count` is 0.
 Dataset prepared_blocks(const Construction& construction, const std::string& id, u64 count,
-                        std::function<BlockWords(u64)> block) {
+                        std::function<Block(u64)> block) {
     const u64 size = construction.prepared_words * sizeof(u32);
     const auto fill = [=, block = std::move(block)](u64 /*offset*/, std::span<u8> out) {
         std::vector<u32> words(construction.prepared_words);
         for (u64 number = 0; number < count; ++number) {
-            construction.prepare(block(number).data(), words.data());
+            construction.prepare(block(number), words.data());
             std::memcpy(&out[number * size], words.data(), size);
         }
     };
@@ -128,32 +71,42 @@ Dataset prepared_blocks(const Construction& construction, const std::string& id,
 }
 
 Dataset steps_of(const Construction& construction, const PuzzleConstants& constants) {
-    const u32 word = constants.inner_word % construction.block_words;
+    const u32 word = constants.inner_word % construction.blocks.words;
     const std::string id = format("steps {} {} {:x}", word, constants.span,
-                                  fingerprint(to_hex(memory_of(constants.inner))));
+                                  fingerprint({reinterpret_cast<const char*>(constants.inner),
+                                               constants.span * sizeof constants.inner[0]}));
     return prepared_blocks(construction, id, constants.span, [=](u64 step) {
-        BlockWords block{};
+        Block block;
         std::copy_n(std::begin(constants.inner[step]),
-                    std::min(2U, construction.block_words - word), block.begin() + word);
+                    std::min(2U, construction.blocks.words - word), block.words.begin() + word);
         return block;
     });
 }
 
-/// Writes a digest in the form that it has in the kernel's final state. A sponge's state holds its
-/// digest in the same form as a prepared block.
-void write_in_state_order(const Construction& construction, bool reversed, Digest digest,
-                          std::span<u32, 8> words) {
-    if (reversed) {
-        std::ranges::reverse(digest);
+/// Writes a digest in the form that it has in the kernel's final state.
+void write_in_state_form(const Construction& construction, bool is_header, LongDigest digest,
+                         std::span<u32, RULE_WORDS> words) {
+    if (is_header) {
+        std::reverse(digest.begin(), digest.begin() + sizeof(Digest));
     }
-    BlockWords block{};
-    for (std::size_t i = 0; i < digest.size(); ++i) {
-        block.at(i / 4) |= u32{digest.at(i)} << shift_of(construction, i);
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        words[i] = (construction.blocks.is_big_endian ? load_be32 : load_le32)(digest, 4 * i);
     }
-    if (construction.is_sponge) {
-        construction.prepare(BlockWords(block).data(), block.data());
+    if (construction.to_state_form != nullptr) {
+        construction.to_state_form(words.data());
     }
-    std::copy_n(block.begin(), words.size(), words.begin());
+}
+
+/// Words of the text are left out, so that a kernel does not depend on what the text is.
+u64 zero_words_in(const MessageText& text, u64 number) {
+    const BlockFormat& format = *text.format;
+    const Block block = format.block(text, number);
+    u64 zero_words = 0;
+    for (unsigned i = 0; i < format.words; ++i) {
+        const bool is_padding = (number * format.bytes()) + (u64{4} * i) >= text.size();
+        zero_words |= u64{is_padding && block.words.at(i) == 0 ? 1U : 0U} << i;
+    }
+    return zero_words;
 }
 
 u64 next_serial() {
@@ -167,41 +120,44 @@ PreparedMessage::PreparedMessage(const Construction& construction,
                                  std::shared_ptr<const PuzzleMessage> message)
     : construction_(&construction), message_(std::move(message)), serial_(next_serial()) {
     std::ranges::copy(construction.initial, midstate_.begin());
-    const PaddedMessage padded(construction, *message_, 0);
-    for (u64 block = 0; block < message_->prefix.size() / 4 / construction.block_words; ++block) {
-        construction.absorb(midstate_.data(), padded.block(block).data());
+    for (u64 number = 0; number < blocks_before_nonce(); ++number) {
+        construction.absorb(midstate_.data(), construction.blocks.block(text_with(1), number));
     }
 }
 
 MessageLayout PreparedMessage::at(u64 index, const Rule& rule) const {
     const Construction& construction = *construction_;
+    const BlockFormat& blocks = construction.blocks;
     const NonceFormat::Width width = message_->nonce.width_at(index);
-    const unsigned words = construction.block_words;
-    const u64 first_block = message_->prefix.size() / 4 / words;
-    const auto offset = static_cast<unsigned>(message_->prefix.size() - (first_block * 4 * words));
-    const PaddedMessage padded(construction, *message_, width.digits);
-    const auto blocks = static_cast<u32>(padded.blocks() - first_block);
-    const u32 nonce_blocks = offset + width.digits > 4 * words ? 2 : 1;
+    const MessageText text = text_with(width.digits);
+    const u64 first_block = blocks_before_nonce();
+    const auto offset = static_cast<unsigned>(text.prefix.size() % blocks.bytes());
+    const auto count = static_cast<u32>(blocks.count(text) - first_block);
+    const u32 nonce_blocks = offset + width.digits > blocks.bytes() ? 2 : 1;
 
     MessageLayout layout;
     layout.range = width.range;
     PuzzleConstants& constants = layout.constants;
     std::ranges::copy(midstate_, std::begin(constants.midstate));
-    std::copy_n(padded.block(first_block).begin(), words, std::begin(constants.message));
-    std::copy_n(padded.block(first_block + 1).begin(), words, &constants.message[words]);
+    for (std::size_t i = 0; i < nonce_blocks; ++i) {
+        const Block block = blocks.block(text, first_block + i);
+        std::copy_n(block.words.begin(), blocks.words, &constants.message[i * blocks.words]);
+        std::ranges::copy(block.parameters, std::begin(constants.parameters[i]));
+    }
     constants.rule = rule.for_kernels();
-    write_in_state_order(construction, message_->is_header, rule.want, constants.early_want);
-    write_in_state_order(construction, message_->is_header, rule.forced_bits(),
-                         constants.early_mask);
+    write_in_state_form(construction, message_->is_header, rule.want, constants.early_want);
+    write_in_state_form(construction, message_->is_header, rule.forced_bits(),
+                        constants.early_mask);
     layout.inner_words =
-        place_digits(constants, construction, message_->nonce, offset, width.digits, blocks);
-    constants.continues = nonce_blocks == 2 && constants.inner_word < words ? 1 : 0;
-    constants.tail_blocks = blocks - nonce_blocks;
+        place_digits(constants, blocks, message_->nonce, offset, width.digits, count);
+    layout.zero_words = zero_words_in(text, first_block + (constants.inner_word / blocks.words));
+    constants.continues = nonce_blocks == 2 && constants.inner_word < blocks.words ? 1 : 0;
+    constants.tail_blocks = count - nonce_blocks;
     constants.reversed = message_->is_header ? 1 : 0;
 
-    // The lambda keeps the message alive, because `padded` only points to it.
+    // The lambda keeps the message alive, because `text` only points to it.
     const auto tail_block = [=, message = message_](u64 number) {
-        return padded.block(first_block + nonce_blocks + number);
+        return text.format->block(text, first_block + nonce_blocks + number);
     };
     layout.datasets = {prepared_blocks(construction, format("tail {} {}", serial_, width.digits),
                                        constants.tail_blocks, tail_block)};
@@ -209,6 +165,20 @@ MessageLayout PreparedMessage::at(u64 index, const Rule& rule) const {
         layout.datasets.push_back(steps_of(construction, constants));
     }
     return layout;
+}
+
+u64 PreparedMessage::blocks_from_nonce() const {
+    const NonceFormat& nonce = message_->nonce;
+    const MessageText text = text_with(nonce.width_at(nonce.domain().last()).digits);
+    return construction_->blocks.count(text) - blocks_before_nonce();
+}
+
+MessageText PreparedMessage::text_with(unsigned digits) const {
+    return {&construction_->blocks, message_->prefix, digits, message_->suffix};
+}
+
+u64 PreparedMessage::blocks_before_nonce() const {
+    return message_->prefix.size() / construction_->blocks.bytes();
 }
 
 } // namespace sluice::puzzle

@@ -3,7 +3,7 @@
 
 #include "core/plan.hpp"
 #include "core/rule.hpp"
-#include "family/puzzle/constants.kernel.h"
+#include "family/puzzle/block_format.hpp"
 #include "family/puzzle/nonce_format.hpp"
 
 #include <memory>
@@ -13,20 +13,21 @@ namespace sluice::puzzle {
 /// Describes how a hash absorbs its message, in the forms that its kernels use.
 struct Construction {
     const char* name = nullptr;
-    unsigned block_words = 16;
-    /// If true, words are little-endian and the padding is Keccak's. If false, words are big-endian
-    /// and the padding ends in the message's length.
-    bool is_sponge = false;
+    BlockFormat blocks;
 
     std::span<const u32> initial; ///< The initial state. Any further words are zero.
-    void (*absorb)(u32* state, const u32* block) = nullptr;
+    void (*absorb)(u32* state, const Block& block) = nullptr;
 
     /// Does the work on a block that does not depend on the state, such as its message schedule.
-    void (*prepare)(const u32* block, u32* prepared) = nullptr;
+    void (*prepare)(const Block& block, u32* prepared) = nullptr;
     unsigned prepared_words = 0;
     /// True if prepare(a ^ b) equals prepare(a) ^ prepare(b). The kernel then gets a second buffer,
     /// which holds each step's inner digits in prepared form.
     bool is_linear = false;
+
+    /// Converts a digest's words to the form that they have in the kernel's state. It is null if
+    /// they have the same form there as in a block.
+    void (*to_state_form)(u32* digest) = nullptr;
 };
 
 /// A message, which is the prefix, then the nonce, and then the suffix.
@@ -41,10 +42,17 @@ struct PuzzleMessage {
 struct MessageLayout {
     Range range;
     PuzzleConstants constants{};
-    unsigned inner_words = 1;      ///< The inner digits lie in 1 or 2 words.
+    unsigned inner_words = 1; ///< The inner digits lie in 1 or 2 words.
+    /// A bit for each word of the inner digits' block that is padding, and zero.
+    u64 zero_words = 0;
     std::vector<Dataset> datasets; ///< The tail blocks, and then the steps of a linear hash.
     /// Whether a GPU's kernel should read the layout from its constants, and so suit any message.
     bool is_general = false;
+
+    /// Returns the number of blocks that are hashed anew for each nonce.
+    [[nodiscard]] u32 varying_blocks() const {
+        return 1 + constants.continues + constants.tail_blocks;
+    }
 };
 
 class PreparedMessage {
@@ -56,7 +64,13 @@ public:
     /// not depend on the lengths of the prefix and the suffix.
     [[nodiscard]] MessageLayout at(u64 index, const Rule& rule) const;
 
+    /// Returns the number of blocks from the nonce's first on, for the longest nonce.
+    [[nodiscard]] u64 blocks_from_nonce() const;
+
 private:
+    [[nodiscard]] MessageText text_with(unsigned digits) const;
+    [[nodiscard]] u64 blocks_before_nonce() const;
+
     const Construction* construction_;
     std::shared_ptr<const PuzzleMessage> message_;
     std::array<u32, PUZZLE_MAX_STATE_WORDS> midstate_{};

@@ -1,4 +1,5 @@
-// Writes an item's outer digits into its message, in the kernel dialect.
+// Writes an item's outer digits into its message, and tests its digest early, in the kernel
+// dialect.
 #pragma once
 
 #include "family/puzzle/constants.kernel.h"
@@ -35,6 +36,19 @@ INLINE void write_items(CONSTANT PuzzleConstants* job, u64 first, int block_word
             set_lane(&next[i], lane, message[block_words + i]);
         }
     }
+}
+
+// Returns whether any lane's final state, which has `count` words, passes the early test on the
+// words in the mask `early_words`. If that is a compile-time constant, the compiler drops the last
+// steps of the other words.
+INLINE bool may_pass(CONSTANT PuzzleConstants* job, const word* state, int count, u32 early_words) {
+    word difference = splat(0);
+    UNROLL for (int i = 0; i < count; i++) {
+        if (((early_words >> i) & 1U) != 0) {
+            difference |= (state[i] ^ job->early_want[i]) & job->early_mask[i];
+        }
+    }
+    return any_zero(difference);
 }
 
 SLUICE_END_CODE

@@ -3,6 +3,7 @@
 
 #include "core/range.hpp"
 
+#include <optional>
 #include <string_view>
 
 namespace sluice {
@@ -32,14 +33,18 @@ public:
     [[nodiscard]] const Bytes& alphabet() const { return alphabet_; }
     [[nodiscard]] bool lowest_digit_first() const { return lowest_digit_first_; }
 
+    /// Returns a warning if the alphabet is unlikely to be the one that the user meant.
+    [[nodiscard]] const std::optional<std::string>& caveat() const { return caveat_; }
+
 private:
-    void read_alphabet(std::string_view description);
+    void read_alphabet(std::string_view description, bool has_ranges);
     /// Returns the base to the power `digits`, or 2^64 if that is less.
     [[nodiscard]] Count capacity(unsigned digits) const;
 
     Bytes alphabet_;
     unsigned fixed_digits_ = 0; // 0 means as few digits as the index needs.
     bool lowest_digit_first_ = false;
+    std::optional<std::string> caveat_;
 };
 
 } // namespace sluice

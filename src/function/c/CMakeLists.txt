@@ -20,8 +20,6 @@ sluice_add_sources(sluice
   types.cpp
 )
 sluice_embed(
-  hashes/keccak.c
-  hashes/sha.c
   include/assert.h
   include/limits.h
   include/sluice.h

@@ -1,34 +1,25 @@
 #include "function/c/helpers.hpp"
 
-#include "kernel/keccak_rounds.kernel.h"
-#include "kernel/sha256_rounds.kernel.h"
-#include "kernel/source.hpp"
-#include "reference/keccak.hpp"
-#include "reference/sha1.hpp"
-#include "reference/sha256.hpp"
+#include "core/algorithm.hpp"
 #include "util/text.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace sluice::function {
 namespace {
 
-struct HelperHash {
-    const char* name;
-    void (*reference)(std::span<const u8> message, u8* digest);
-};
-
-template <class Hash> void hash_into(std::span<const u8> message, u8* digest) {
-    std::ranges::copy(Hash().update(message).digest(), digest);
+/// Returns the C name of each hash, by its position in the registry.
+std::map<unsigned, std::string> hash_names() {
+    std::map<unsigned, std::string> names;
+    for (unsigned number = 0; number < algorithms().size(); ++number) {
+        if (const Algorithm& algorithm = algorithms()[number]; algorithm.helper_source != nullptr) {
+            names[number] = algorithm.name;
+            std::ranges::replace(names[number], '-', '_');
+        }
+    }
+    return names;
 }
-
-constexpr std::array<HelperHash, 4> helper_hashes{{
-    {"sha1", hash_into<reference::Sha1>},
-    {"sha256", hash_into<reference::Sha256>},
-    {"sha256d", [](std::span<const u8> message,
-                   u8* digest) { std::ranges::copy(reference::sha256d(message), digest); }},
-    {"keccak256", hash_into<reference::Keccak256>},
-}};
 
 constexpr std::string_view hash_parameters =
     "const unsigned char* message, unsigned size, unsigned char* digest";
@@ -47,22 +38,12 @@ std::vector<ProvidedName> make_helper_names() {
                                 "__sluice_read_table(i, {}); }}",
                                 type, 8 * bytes, bytes)});
     }
-    for (const HelperHash& hash : helper_hashes) {
-        names.push_back({hash.name, format("static inline void {0}({1}) {{ __sluice_{0}(message, "
-                                           "size, digest); }}",
-                                           hash.name, hash_parameters)});
+    for (const auto& [number, name] : hash_names()) {
+        names.push_back({name, format("static inline void {0}({1}) {{ __sluice_{0}(message, "
+                                      "size, digest); }}",
+                                      name, hash_parameters)});
     }
     return names;
-}
-
-/// Returns the C definition of a copy of one of the kernels' tables.
-template <class Word, std::size_t Size>
-std::string table_text(std::string_view name, const Word (&words)[Size]) {
-    std::string text = format("static const u{} __sluice_{}[] = {{", 8 * sizeof(Word), name);
-    for (const Word entry : words) {
-        text += format("{:#x},", entry);
-    }
-    return text + "};\n";
 }
 
 } // namespace
@@ -73,27 +54,28 @@ const std::vector<ProvidedName>& helper_names() {
 }
 
 std::string hash_sources() {
-    std::string text = table_text("sha256_initial", sha256_initial) +
-                       table_text("sha256_k", sha256_k) +
-                       table_text("keccak_round_constants", keccak_round_constants);
-    for (const char* file : {"function/c/hashes/keccak.c", "function/c/hashes/sha.c"}) {
-        text += embedded_file(file).value_or("");
+    std::string text;
+    std::set<std::string> pieces;
+    for (const auto& [number, name] : hash_names()) {
+        for (const std::string& piece : algorithms()[number].helper_source()) {
+            text += pieces.insert(piece).second ? piece : "";
+        }
     }
     return text;
 }
 
 std::string hash_forwarders() {
     std::string text;
-    for (std::size_t number = 0; number < helper_hashes.size(); ++number) {
+    for (const auto& [number, name] : hash_names()) {
         text += format("static inline void __sluice_{}({}) {{ __sluice_call->hash({}, message, "
                        "size, digest); }}\n",
-                       helper_hashes.at(number).name, hash_parameters, number);
+                       name, hash_parameters, number);
     }
     return text;
 }
 
 void hash_with_reference(unsigned number, const u8* message, unsigned size, u8* digest) {
-    helper_hashes.at(number).reference({message, size}, digest);
+    std::ranges::copy(algorithms().at(number).digest_of({message, size}), digest);
 }
 
 } // namespace sluice::function

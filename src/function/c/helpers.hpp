@@ -18,7 +18,7 @@ std::string hash_sources();
 /// hash_with_reference, so the two builds of a file share no code for a hash.
 std::string hash_forwarders();
 
-/// Computes the hash that has this position in the list of hashes.
+/// Computes the hash that has this position in the registry.
 void hash_with_reference(unsigned number, const u8* message, unsigned size, u8* digest);
 
 } // namespace sluice::function

@@ -23,7 +23,7 @@ std::vector<std::string> program_arguments(int /*argc*/, char** /*argv*/) {
 }
 
 void prepare_standard_streams() {
-    for (std::FILE* stream : {stdout, stderr}) {
+    for (std::FILE* stream : {stdin, stdout, stderr}) {
         _setmode(_fileno(stream), _O_BINARY);
     }
     static_cast<void>(std::setvbuf(stderr, nullptr, _IONBF, 0));

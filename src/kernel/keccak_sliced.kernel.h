@@ -6,8 +6,8 @@
 // instructions a round instead of 174.
 #pragma once
 
-#include "algorithm/keccak/rounds.kernel.h"
 #include "kernel/bitslice.kernel.h"
+#include "kernel/keccak_split.kernel.h"
 
 enum { KECCAK_SLICED_CONSTANTS = KECCAK_ROUNDS * WARP_THREADS };
 
@@ -71,7 +71,10 @@ INLINE void keccak_sliced_round(SlicedKeccak keccak, u32* a, int rows, int round
 INLINE void keccak_sliced_middle(SlicedKeccak keccak, const u32* moved, u32* a) {
     keccak_sliced_finish(keccak, moved, 5, 0, a);
     // Two rounds at a time hide the shuffles' latency, and still fit the nearest instruction cache.
-    UNROLL_TWICE for (int round = 1; round < KECCAK_ROUNDS - 1; round++) {
+#ifndef KU
+#define KU UNROLL_TWICE
+#endif
+    KU for (int round = 1; round < KECCAK_ROUNDS - 1; round++) {
         keccak_sliced_round(keccak, a, 5, round);
     }
 }

@@ -1,4 +1,4 @@
-// Keccak-256 for <sluice.h>. It is translated along with the user's file, as sha.c is.
+// Keccak-256 and SHA3-256 for <sluice.h>. They differ only in the first byte of their padding.
 
 enum { __sluice_keccak_rate = 136 };
 
@@ -26,11 +26,11 @@ static void __sluice_keccak_round(u64* a, u64 round_constant) {
 }
 
 // Absorbs the block of the padded message that starts at byte `start`.
-static void __sluice_keccak_absorb(u64* state, const u8* message, u32 size, u64 start) {
+static void __sluice_keccak_absorb(u64* state, const u8* message, u32 size, u8 padding, u64 start) {
     for (u32 lane = 0; lane < __sluice_keccak_rate / 8; lane++) {
         u64 word = 0;
         for (u64 at = start + 8 * lane, shift = 0; shift < 64; at++, shift += 8) {
-            word |= (u64)(at < size ? message[at] : at == size) << shift;
+            word |= (u64)(at < size ? message[at] : (at == size ? padding : 0)) << shift;
         }
         state[lane] ^= word;
     }
@@ -42,14 +42,22 @@ static void __sluice_keccak_absorb(u64* state, const u8* message, u32 size, u64 
     }
 }
 
-static void __sluice_keccak256(const u8* message, u32 size, u8* digest) {
+static void __sluice_sponge(const u8* message, u32 size, u8 padding, u8* digest) {
     u64 state[25] = {0};
     const u64 last_start = size - size % __sluice_keccak_rate;
     for (u64 start = 0; start < last_start; start += __sluice_keccak_rate) {
-        __sluice_keccak_absorb(state, message, size, start);
+        __sluice_keccak_absorb(state, message, size, padding, start);
     }
-    __sluice_keccak_absorb(state, message, size, last_start);
+    __sluice_keccak_absorb(state, message, size, padding, last_start);
     for (int i = 0; i < 32; i++) {
         digest[i] = state[i / 8] >> (8 * (i % 8));
     }
+}
+
+static void __sluice_keccak256(const u8* message, u32 size, u8* digest) {
+    __sluice_sponge(message, size, 0x01, digest);
+}
+
+static void __sluice_sha3_256(const u8* message, u32 size, u8* digest) {
+    __sluice_sponge(message, size, 0x06, digest);
 }

@@ -1,0 +1,87 @@
+#include "algorithm/blake2b/reference.hpp"
+
+#include "util/bytes.hpp"
+
+namespace sluice::blake2b {
+namespace {
+
+constexpr std::size_t block_bytes = 128;
+
+constexpr std::array<u64, 8> initialisation_vector{
+    0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b, 0xa54ff53a5f1d36f1,
+    0x510e527fade682d1, 0x9b05688c2b3e6c1f, 0x1f83d9abfb41bd6b, 0x5be0cd19137e2179};
+
+constexpr u8 sigma[10][16] = {{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15},
+                              {14, 10, 4, 8, 9, 15, 13, 6, 1, 12, 0, 2, 11, 7, 5, 3},
+                              {11, 8, 12, 0, 5, 2, 15, 13, 10, 14, 3, 6, 7, 1, 9, 4},
+                              {7, 9, 3, 1, 13, 12, 11, 14, 2, 6, 5, 10, 4, 0, 15, 8},
+                              {9, 0, 5, 7, 2, 4, 10, 15, 14, 1, 11, 12, 6, 8, 3, 13},
+                              {2, 12, 6, 10, 0, 11, 8, 3, 4, 13, 7, 5, 15, 14, 1, 9},
+                              {12, 5, 1, 15, 14, 13, 4, 10, 0, 7, 6, 3, 9, 2, 8, 11},
+                              {13, 11, 7, 14, 12, 1, 3, 9, 5, 0, 15, 4, 8, 6, 2, 10},
+                              {6, 15, 14, 9, 11, 3, 0, 8, 12, 2, 13, 7, 1, 4, 10, 5},
+                              {10, 2, 8, 4, 7, 6, 1, 5, 15, 11, 9, 14, 3, 12, 13, 0}};
+
+void mix(u64& a, u64& b, u64& c, u64& d, u64 x, u64 y) {
+    a += b + x;
+    d = std::rotr(d ^ a, 32);
+    c += d;
+    b = std::rotr(b ^ c, 24);
+    a += b + y;
+    d = std::rotr(d ^ a, 16);
+    c += d;
+    b = std::rotr(b ^ c, 63);
+}
+
+} // namespace
+
+Blake2b256::Blake2b256() : state_(initialisation_vector) {
+    state_[0] ^= 0x01010000U ^ sizeof(Digest);
+}
+
+Blake2b256& Blake2b256::update(std::span<const u8> bytes) {
+    for (const u8 byte : bytes) {
+        if (pending_.size() == block_bytes) {
+            compress_pending(false);
+        }
+        pending_.push_back(byte);
+    }
+    return *this;
+}
+
+Digest Blake2b256::digest() const {
+    Blake2b256 last = *this;
+    last.compress_pending(true);
+    Digest digest{};
+    std::memcpy(digest.data(), last.state_.data(), digest.size());
+    return digest;
+}
+
+void Blake2b256::compress_pending(bool is_last) {
+    compressed_bytes_ += pending_.size();
+    pending_.resize(block_bytes);
+    std::array<u64, 16> m{};
+    std::memcpy(m.data(), pending_.data(), block_bytes);
+    pending_.clear();
+
+    std::array<u64, 16> v{};
+    std::ranges::copy(initialisation_vector, std::ranges::copy(state_, v.begin()).out);
+    v[12] ^= compressed_bytes_;
+    v[14] = is_last ? ~v[14] : v[14];
+    for (unsigned round = 0; round < 12; ++round) {
+        const auto& s = sigma[round % 10];
+        mix(v[0], v[4], v[8], v[12], m[s[0]], m[s[1]]);
+        mix(v[1], v[5], v[9], v[13], m[s[2]], m[s[3]]);
+        mix(v[2], v[6], v[10], v[14], m[s[4]], m[s[5]]);
+        mix(v[3], v[7], v[11], v[15], m[s[6]], m[s[7]]);
+        mix(v[0], v[5], v[10], v[15], m[s[8]], m[s[9]]);
+        mix(v[1], v[6], v[11], v[12], m[s[10]], m[s[11]]);
+        mix(v[2], v[7], v[8], v[13], m[s[12]], m[s[13]]);
+        mix(v[3], v[4], v[9], v[14], m[s[14]], m[s[15]]);
+    }
+    for (std::size_t i = 0; i < state_.size(); ++i) {
+        state_[i] ^= v[i] ^ v[8 + i];
+    }
+}
+
+} // namespace sluice::blake2b

@@ -1,0 +1,57 @@
+// BLAKE2b's compression function (RFC 7693), for family/puzzle/compression_search.kernel.h. A
+// block's parameters are the number of bytes up to its end, and whether it is the last.
+#pragma once
+
+#include "family/puzzle/block_shape.kernel.h"
+#include "kernel/blake_rounds.kernel.h"
+#include "kernel/dialect.kernel.h"
+#include "kernel/sum.kernel.h"
+#include "kernel/wide.kernel.h"
+
+#define HASH_WORD_BITS 64
+#define HASH_IS_BIG_ENDIAN 0
+#define HASH_STATE_WORDS 8
+#define HASH_DIGEST_BYTES 32
+
+SLUICE_BEGIN_CODE
+
+enum { BLAKE2B_ROUNDS = 12 };
+
+#ifndef X
+#define X 1
+#endif
+// Does half of the function G on a column or a diagonal.
+INLINE void blake2b_mix(wide* v, int g, wide input, int d_bits, int b_bits, Adder adder) {
+    wide* a = &v[blake_position(g, 0)];
+    wide* b = &v[blake_position(g, 1)];
+    wide* c = &v[blake_position(g, 2)];
+    wide* d = &v[blake_position(g, 3)];
+    *a += input + *b;
+    *d = adder.multiply && d_bits == 16 && (X & 1) ? rotr_wide_on_multiplier(*d ^ *a, 16)
+                                                   : rotr_wide(*d ^ *a, d_bits);
+    *c += *d;
+    *b = adder.multiply && b_bits == 24 && ((X & 2) || ((X & 4) && g % 2) || ((X & 8) && g % 4))
+             ? rotr_wide_on_multiplier(*b ^ *c, 24)
+             : rotr_wide(*b ^ *c, b_bits);
+}
+
+INLINE void hash_compress(wide* state, const wide* block, Quad parameters, BlockShape shape,
+                          Adder adder) {
+    wide v[16];
+    UNROLL for (int i = 0; i < 8; i++) {
+        v[i] = state[i];
+        v[8 + i] = splat_wide(sha512_initial[i]);
+    }
+    v[12] ^= parameters.x;
+    v[14] ^= (u64)0 - parameters.y;
+    UNROLL for (int round = 0; round < BLAKE2B_ROUNDS; round++) {
+        UNROLL for (int g = 0; g < 8; g++) {
+            blake2b_mix(v, g, block[blake_sigma(round, 2 * g)], 32, 24, adder);
+            blake2b_mix(v, g, block[blake_sigma(round, (2 * g) + 1)], 16, 63, adder);
+        }
+    }
+    UNROLL for (int i = 0; i < 8; i++) { state[i] = xor3_wide(state[i], v[i], v[8 + i]); }
+    (void)shape;
+}
+
+SLUICE_END_CODE

@@ -1,0 +1,21 @@
+// Reads a contract's init code from the files that compilers write. docs/create2.md lists them.
+#pragma once
+
+#include "sluice/types.hpp"
+
+#include <string_view>
+
+namespace sluice::options {
+
+struct InitCode {
+    Bytes bytes;
+    bool has_constructor_inputs = false; ///< It is false if the file has no ABI to say so.
+};
+
+/// Throws InputError, naming `option`, unless `text` holds the linked code of exactly one contract.
+InitCode parse_init_code(const std::string& option, std::string_view text);
+
+/// Does the same for a file of up to 64 MiB, or for standard input if `path` is "-".
+InitCode read_init_code(const std::string& option, const std::string& path);
+
+} // namespace sluice::options
