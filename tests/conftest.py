@@ -37,6 +37,9 @@ class Miner:
         """Waits for an event of this kind that contains the text, and returns its whole text."""
         return until(lambda: [line for line in self.events(kind) if text in line])[0]
 
+    def api_port(self):
+        return int(self.said("listening", "http://").split(":")[-1].strip("/"))
+
     def stop(self):
         """Stops the miner as a service manager would, and returns its last status."""
         self.process.send_signal(signal.SIGTERM)

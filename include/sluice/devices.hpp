@@ -84,8 +84,8 @@ struct DeviceOptions {
     std::optional<unsigned> threads;
     LaunchOptions launch;
     /// A device that does not answer for this many seconds is dropped, and the others take over its
-    /// work. It gets 20 times as long while it compiles or builds a dataset. This must be at least
-    /// twice launch.max_latency.
+    /// work. It gets 20 times as long while it compiles, tests or loads a kernel. This must be at
+    /// least twice launch.max_latency.
     double device_timeout = 30;
 };
 

@@ -1,6 +1,7 @@
 sluice_add_sources(sluice
   bench.cpp
   device_manager.cpp
+  device_process.cpp
   engine.cpp
   explain.cpp
   histogram_chart.cpp

@@ -1,5 +1,6 @@
 #include "api/device_manager.hpp"
 
+#include "api/device_process.hpp"
 #include "api/selection.hpp"
 #include "backend/cpu/backend.hpp"
 #include "backend/cuda/backend.hpp"
@@ -74,14 +75,23 @@ WorkerThreads DeviceManager::select(const DeviceOptions& options, const Callback
     return selected;
 }
 
+std::shared_ptr<WorkerThread> DeviceManager::reopen(const DeviceInfo& device,
+                                                    const std::string& program) {
+    const auto& entries = discover(device.backend).entries;
+    const auto entry = std::ranges::find_if(
+        entries, [&](const Discovery::Entry& known) { return known.info.id == device.id; });
+    return worker_threads_[device.id] = std::make_shared<WorkerThread>(
+               program.empty() ? entry->make() : open_in_own_process(device, program), store_);
+}
+
 /// Replaces a CPU worker that is still busy with a stopped search, so that the next search does not
 /// wait for a light cache, or for a user's function that never returns.
 void DeviceManager::retire_cpu_if_busy() {
     const auto cpu = worker_threads_.find("cpu");
-    if (cpu != worker_threads_.end() && cpu->second && !cpu->second->is_lost() &&
-        cpu->second->is_busy()) {
-        std::erase_if(retired_,
-                      [](const auto& worker_thread) { return !worker_thread->is_busy(); });
+    if (cpu != worker_threads_.end() && cpu->second && cpu->second->is_busy()) {
+        std::erase_if(retired_, [](const auto& worker_thread) {
+            return !worker_thread->is_busy(Seconds(0));
+        });
         retired_.push_back(std::move(worker_threads_.extract(cpu).mapped()));
     }
 }

@@ -15,6 +15,10 @@ public:
     /// DeviceError if a device that was asked for is missing.
     WorkerThreads select(const DeviceOptions& options, const Callbacks& callbacks);
 
+    /// Replaces the worker of a device that select() has returned, with one on a fresh device. If
+    /// `program` is not empty, a process of that program drives it until the worker is given up.
+    std::shared_ptr<WorkerThread> reopen(const DeviceInfo& device, const std::string& program);
+
     /// The tuning store. It exists only after the first select().
     TuningStore& store() { return *store_; }
 

@@ -1,4 +1,6 @@
 add_subdirectory(cpu)
 add_subdirectory(cuda)
+add_subdirectory(hwmon)
+add_subdirectory(isolated)
 add_subdirectory(nvml)
 add_subdirectory(opencl)

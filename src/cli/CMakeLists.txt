@@ -13,8 +13,12 @@ sluice_add_sources(sluice_commands
   experiment_report.cpp
   explain.cpp
   flat_toml.cpp
+  foreign_flags.cpp
+  gpu_lists.cpp
   heat_map.cpp
   json.cpp
+  log_file.cpp
+  log_queue.cpp
   merge.cpp
   mine.cpp
   mine_options.cpp

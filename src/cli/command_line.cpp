@@ -2,6 +2,7 @@
 
 #include "cli/config.hpp"
 #include "cli/console.hpp"
+#include "cli/foreign_flags.hpp"
 #include "util/parse.hpp"
 #include "util/text.hpp"
 
@@ -101,9 +102,13 @@ bool stands_alone(const Command& command, const std::string& option,
 }
 
 Exit run_command_line(Engine& engine, const Command& command, const CLI::App& parser,
-                      const std::vector<std::string>& words) {
+                      const std::vector<std::string>& words,
+                      const std::vector<std::string>& warnings) {
     try {
-        const Arguments given = arguments_of(parser, command);
+        Arguments given = arguments_of(parser, command);
+        if (!warnings.empty()) {
+            given[translation_warnings] = warnings;
+        }
         read_arguments(command.flags, given, options::FrontEnd::program,
                        [](const std::string& flag, const std::string& warning) {
                            print_warning(format("--{}: {}", flag, warning));
@@ -131,7 +136,11 @@ Exit dispatch(Engine& engine, const std::vector<Command>& commands,
         app.get_subcommand(command.name)->group("Commands");
     }
 
-    const std::vector<std::string> words = words_of(commands, arguments);
+    const auto mine = std::ranges::find(commands, "mine", &Command::name);
+    const Translation own = mine != commands.end() && !arguments.empty() && arguments[0] == "mine"
+                                ? translate_foreign_flags(arguments, mine->flags)
+                                : Translation{arguments, {}};
+    const std::vector<std::string> words = words_of(commands, own.arguments);
     try {
         app.parse(std::vector(words));
     } catch (const CLI::CallForVersion& request) {
@@ -158,7 +167,8 @@ Exit dispatch(Engine& engine, const std::vector<Command>& commands,
     }
     for (const Command& command : commands) {
         if (app.got_subcommand(command.name)) {
-            return run_command_line(engine, command, *app.get_subcommand(command.name), words);
+            return run_command_line(engine, command, *app.get_subcommand(command.name), words,
+                                    own.warnings);
         }
     }
     print_note(help_text(app, commands));

@@ -5,16 +5,16 @@
 #include "util/text.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <cmath>
 #include <cstdio>
 #include <system_error>
-#include <utility>
 
 namespace sluice::cli {
 namespace {
 
-bool status_is_shown = false;
+std::atomic<bool> status_is_shown = false;
 
 bool errors_go_to_terminal() {
     static const bool terminal =
@@ -22,13 +22,14 @@ bool errors_go_to_terminal() {
     return terminal;
 }
 
-void write_to_errors(std::string_view text) {
-    static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr));
+bool write_to_errors(std::string_view text) {
+    return std::fwrite(text.data(), 1, text.size(), stderr) == text.size();
 }
 
 void erase_status() {
-    if (std::exchange(status_is_shown, false)) {
-        write_to_errors("\r\x1b[K");
+    if (status_is_shown.exchange(false)) {
+        // Without the space, tmux would copy a line at the top of the screen into its history.
+        write_to_errors("\r \x1b[J\r");
     }
 }
 
@@ -60,7 +61,7 @@ void flush_output() { require_written(std::fflush(stdout) == 0); }
 
 bool output_is_terminal() { return is_terminal(StandardStream::output); }
 
-void print_table(const std::vector<std::vector<std::string>>& rows) {
+std::vector<std::string> table_lines(const std::vector<std::vector<std::string>>& rows) {
     std::vector<std::size_t> widths;
     for (const auto& row : rows) {
         widths.resize(std::max(widths.size(), row.size()));
@@ -68,13 +69,19 @@ void print_table(const std::vector<std::vector<std::string>>& rows) {
             widths[i] = std::max(widths[i], row[i].size());
         }
     }
+    std::vector<std::string> lines;
     for (const auto& row : rows) {
         std::string line;
         for (std::size_t i = 0; i < row.size(); ++i) {
             line += format("{:{}}  ", row[i], widths[i]);
         }
-        print_line(line.erase(line.find_last_not_of(' ') + 1));
+        lines.push_back(line.erase(line.find_last_not_of(' ') + 1));
     }
+    return lines;
+}
+
+void print_table(const std::vector<std::vector<std::string>>& rows) {
+    std::ranges::for_each(table_lines(rows), print_line);
 }
 
 std::string bar(double share, unsigned width) {
@@ -82,9 +89,9 @@ std::string bar(double share, unsigned width) {
                        '#');
 }
 
-void print_note(std::string_view text) {
+bool print_note(std::string_view text) {
     erase_status();
-    write_to_errors(format("{}\n", text));
+    return write_to_errors(format("{}\n", text));
 }
 
 void print_warning(std::string_view text) { print_labelled("warning", 33, text); }
@@ -95,9 +102,10 @@ void show_status(std::string_view text) {
     if (!errors_go_to_terminal()) {
         return;
     }
-    // The text is cut to fit, because a line that wraps could not be erased.
+    // A terminal that is made narrower wraps the line. So the cursor is left at the line's start,
+    // from where erasing the rest of the screen removes all of it.
     const unsigned width = terminal_width(StandardStream::error).value_or(80);
-    write_to_errors(format("\r{}\x1b[K", text.substr(0, width - 1)));
+    write_to_errors(format("\r{}\x1b[J\r", text.substr(0, width - 1)));
     status_is_shown = true;
 }
 

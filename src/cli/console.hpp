@@ -17,15 +17,17 @@ void flush_output();
 
 bool output_is_terminal();
 
-/// Prints a table as a result. Each column is as wide as its longest cell.
+/// Lays out a table. Each column is as wide as its longest cell.
+std::vector<std::string> table_lines(const std::vector<std::vector<std::string>>& rows);
+/// Prints a table as a result.
 void print_table(const std::vector<std::vector<std::string>>& rows);
 
 /// Returns a bar for a chart, which fills the fraction `share` of `width` characters.
 std::string bar(double share, unsigned width);
 
 // These three write one line to standard error. Warnings and errors get a label, which is coloured
-// on a terminal unless NO_COLOR is set.
-void print_note(std::string_view text);
+// on a terminal unless NO_COLOR is set. The first returns whether the line was written.
+bool print_note(std::string_view text);
 void print_warning(std::string_view text);
 void print_error(std::string_view text);
 

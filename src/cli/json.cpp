@@ -172,10 +172,17 @@ std::string to_json(const std::vector<TuneResult>& results, Objective objective)
 }
 
 std::string to_json(const MiningEvent& event, const std::string& time) {
-    return dump({{"time", time},
-                 {"event", event.kind},
-                 {"device", or_null(event.device)},
-                 {"text", event.text}});
+    Json line{{"time", time},
+              {"event", event.kind},
+              {"device", or_null(event.device)},
+              {"text", event.text}};
+    if (const auto& share = event.share) {
+        line["difficulty"] = share->difficulty;
+        line["latency"] = share->latency;
+        line["accepted"] = share->accepted;
+        line["rejected"] = share->rejected;
+    }
+    return dump(line);
 }
 
 std::string to_json(const std::vector<Occupancy>& cards) {

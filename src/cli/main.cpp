@@ -1,3 +1,4 @@
+#include "api/device_process.hpp"
 #include "cli/command_line.hpp"
 #include "cli/console.hpp"
 #include "platform/crash_guard.hpp"
@@ -30,8 +31,9 @@ Exit run(Engine& engine, const std::vector<std::string>& arguments) {
 
 int main(int argc, char** argv) {
     sluice::prepare_standard_streams();
+    const std::vector<std::string> arguments = sluice::program_arguments(argc, argv);
+    sluice::serve_device_if_asked(arguments);
     sluice::Engine engine;
     // Skipping the destructors avoids waiting for a device that is still compiling or has hung.
-    sluice::exit_at_once(
-        static_cast<int>(sluice::cli::run(engine, sluice::program_arguments(argc, argv))));
+    sluice::exit_at_once(static_cast<int>(sluice::cli::run(engine, arguments)));
 }

@@ -1,11 +1,15 @@
 #include "api/registry.hpp"
 #include "cli/console.hpp"
+#include "cli/foreign_flags.hpp"
+#include "cli/gpu_lists.hpp"
 #include "cli/mine_options.hpp"
-#include "cli/mining_log.hpp"
 #include "mining/status/formats.hpp"
 #include "mining/status/monitor.hpp"
 #include "mining/url.hpp"
+#include "platform/child_process.hpp"
 #include "util/text.hpp"
+
+#include <thread>
 
 namespace sluice::cli {
 namespace {
@@ -27,6 +31,10 @@ BenchOptions benchmark_of(const MineRequest& request, const Arguments& given) {
     const MineOptions& mine = request.options;
     BenchOptions bench;
     static_cast<DeviceOptions&>(bench) = mine;
+    if (!mine.gpu_launches.empty()) {
+        print_warning("a benchmark uses the first GPU's launch settings for every device");
+        bench.launch = mine.gpu_launches.front();
+    }
     if (!given.contains("max-latency")) {
         bench.launch.max_latency = LaunchOptions().max_latency;
     }
@@ -38,15 +46,7 @@ BenchOptions benchmark_of(const MineRequest& request, const Arguments& given) {
     return bench;
 }
 
-Exit run_mine(Engine& engine, MineRequest request, const Arguments& given) {
-    add_pools(request);
-    if (request.benchmark_block) {
-        return run_benchmark(engine, benchmark_of(request, given), request.json);
-    }
-    MineOptions& options = request.options;
-    connect_to_console(options);
-    MiningLog log(request.json);
-    status::Monitor monitor;
+void start_servers(const MineRequest& request, status::Monitor& monitor, MiningLog& log) {
     if (const auto address = listening_address("api", request.api_address)) {
         log.event({"listening", format("http://{}/", monitor.serve_http(*address).text()), ""});
     }
@@ -54,28 +54,90 @@ Exit run_mine(Engine& engine, MineRequest request, const Arguments& given) {
         log.event({"listening",
                    format("miner_getstat1 on {}", monitor.serve_getstat(*address).text()), ""});
     }
-    options.on_event = [&](const MiningEvent& event) { log.event(event); };
-    options.on_notice = [&](const std::string& text) { log.event({"warning", text, ""}); };
-    std::optional<MiningStatus> latest;
-    options.on_status = [&](const MiningStatus& status) {
-        latest = status;
-        monitor.publish(status);
-        log.status(status);
+}
+
+/// Prints the last status, without letting a pipe that is full or closed decide how the miner ends.
+void conclude(MiningLog& log, const std::optional<MiningStatus>& last, bool json, Exit exit) {
+    constexpr Seconds max_wait(5);
+    const auto exit_after_wait = [exit, max_wait] {
+        std::thread([exit, max_wait] {
+            std::this_thread::sleep_for(max_wait);
+            exit_at_once(static_cast<int>(exit));
+        }).detach();
     };
-    const auto conclude = [&](const MiningStatus& last) {
-        request.json ? print_line(status::to_json(last)) : print_summary(last);
-    };
+    if (exit == Exit::interrupted) {
+        exit_after_wait();
+    }
+    if (!log.flush()) {
+        exit_after_wait();
+    }
     try {
-        conclude(engine.mine(options));
-    } catch (const Error& error) {
-        if (!latest || !request.json || dynamic_cast<const InputError*>(&error) != nullptr) {
+        if (last && json) {
+            print_line(status::to_json(*last));
+        } else if (last && exit != Exit::device_failed) {
+            print_summary(*last);
+        }
+        flush_output();
+    } catch (const std::system_error&) {
+        if (exit == Exit::done) {
             throw;
         }
-        log.event({"error", error.what(), ""});
-        conclude(*latest);
-        return Exit::device_failed;
+        exit_at_once(static_cast<int>(exit));
     }
-    return interrupted() ? Exit::interrupted : Exit::done;
+}
+
+Exit mine_and_log(Engine& engine, const MineRequest& request,
+                  const std::vector<std::string>& warnings) {
+    catch_interrupts();
+    ignore_broken_pipes();
+    MiningLog log(request.log);
+    status::Monitor monitor;
+    std::optional<MiningStatus> latest;
+
+    MineOptions options = request.options;
+    options.device_program = own_program_path();
+    options.should_stop = interrupted;
+    options.on_build = [&](const std::string& device, const Build& build) {
+        log.build(device, build);
+    };
+    options.on_event = [&](const MiningEvent& event) {
+        log.event(event);
+        monitor.record(event);
+    };
+    options.on_notice = [&](const std::string& text) { options.on_event({"warning", text, ""}); };
+    options.on_status = [&](const MiningStatus& status) {
+        latest = status;
+        latest->dropped_log_lines = log.dropped_lines();
+        monitor.publish(*latest);
+        log.status(*latest);
+    };
+    std::ranges::for_each(warnings, options.on_notice);
+
+    Exit exit = Exit::device_failed;
+    try {
+        start_servers(request, monitor, log);
+        engine.mine(options);
+        exit = interrupted() ? Exit::interrupted : Exit::done;
+    } catch (const InputError&) {
+        throw;
+    } catch (const Error& error) {
+        log.event({"error", error.what(), ""});
+    }
+    conclude(log, latest, request.log.json, exit);
+    return exit;
+}
+
+Exit run_mine(Engine& engine, MineRequest request, const Arguments& given) {
+    add_pools(request);
+    std::vector<std::string> warnings = apply_gpu_lists(request.launch_lists, request.options);
+    if (const auto translated = given.find(translation_warnings); translated != given.end()) {
+        warnings.insert(warnings.begin(), translated->second.begin(), translated->second.end());
+    }
+    if (!request.benchmark_block) {
+        return mine_and_log(engine, request, warnings);
+    }
+    std::ranges::for_each(warnings, print_warning);
+    return run_benchmark(engine, benchmark_of(request, given), request.log.json);
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "api/options/fields.hpp"
 #include "api/options/requests.hpp"
 #include "api/registry.hpp"
+#include "cli/gpu_lists.hpp"
 #include "mining/url.hpp"
 
 #include <algorithm>
@@ -42,6 +43,14 @@ double read_celsius(const Input& input) {
     return parse_positive(input.option, number);
 }
 
+/// An unset variable in a script must not make the miner connect directly.
+std::string read_proxy(const Input& input) {
+    if (trim(input.text).empty()) {
+        throw InputError(input.option, "is empty; leave it out to connect directly");
+    }
+    return input.text;
+}
+
 Group pool_flags(MineRequest& request) {
     using options::text;
     const auto store_login = [&request](const Input& input) {
@@ -66,6 +75,9 @@ Group pool_flags(MineRequest& request) {
          Option("pass", text(request.passwords),
                 "The password; repeat it to give each pool its own")
              .with_letter('p'),
+         Option("worker", text(request.workers), "The rig's name, which is added to the login")
+             .with_letter('w')
+             .with_placeholder("NAME"),
          Option("userpass", {.kind = Kind::text, .store = store_login, .repeats = true},
                 "The login and the password together")
              .with_letter('O')
@@ -76,6 +88,10 @@ Group pool_flags(MineRequest& request) {
              .with_letter('P')
              .with_placeholder("URL")
              .excluding({"url"}),
+         Option("tls", options::toggle(request.tls), "Use TLS for every URL, whatever its scheme"),
+         Option("proxy", field(Kind::text, request.options.proxy, read_proxy),
+                "Connect through this SOCKS5 proxy, which also looks up the names")
+             .with_placeholder("[USER:PASS@]HOST:PORT"),
          Option("demo", options::toggle(request.options.demo),
                 "Mine on a built-in pool, which needs no wallet or network")
              .excluding({"url", "pool"}),
@@ -94,6 +110,12 @@ Group protocol_flags(MineOptions& mine) {
             {Option("payout", options::text(mine.payout_address),
                     "The address that receives the reward when you mine on a node")
                  .with_placeholder("ADDRESS"),
+             Option("payout-script", options::hex(mine.payout_script),
+                    "The output script that receives the reward, in place of an address")
+                 .excluding({"payout"}),
+             Option("report-hashrate", toggle(mine.report_hashrate),
+                    "Tell the pool the hash rate once a minute")
+                 .with_letter('R'),
              Option("cookie", path(mine.cookie_file), "Log in to a node with its .cookie file"),
              Option("tls-ca", path(mine.tls.ca_file),
                     "Trust the certificate authorities in this file instead of the system's"),
@@ -140,6 +162,8 @@ Group rig_flags(MineRequest& request) {
              Option("max-temp", field(Kind::real, mine.max_celsius, read_celsius),
                     "Pause a card at this temperature, until it is 10 degrees cooler")
                  .with_placeholder("CELSIUS"),
+             Option("no-restart", options::toggle(mine.restart_devices, false),
+                    "Do not restart a device that fails or hangs"),
              Option("time-limit", options::seconds(mine.time_limit),
                     "Stop after this long, such as 30s or 2h"),
              Option("api", field(Kind::name, request.api_address, options::read_text),
@@ -147,16 +171,28 @@ Group rig_flags(MineRequest& request) {
                  .with_placeholder("[HOST:]PORT"),
              Option("getstat", field(Kind::name, request.getstat_address, options::read_text),
                     "Serve miner_getstat1 for rig monitors; HOST defaults to localhost")
-                 .with_placeholder("[HOST:]PORT"),
-             Option("json", options::toggle(request.json),
+                 .with_placeholder("[HOST:]PORT")}};
+}
+
+Group log_flags(LogOptions& log) {
+    return {"Log",
+            {Option("log-file", options::path(log.file), "Append the log to this file too"),
+             Option("log-size", options::size(log.max_file_bytes),
+                    "At this size, move the log file to FILE.1 and begin a new one")
+                 .with_default("10M")
+                 .needing({"log-file"}),
+             Option("status-interval", options::seconds(log.status_seconds),
+                    "Log a table of the devices this often"),
+             Option("json", options::toggle(log.json),
                     "Log each event as a line of JSON, and print the last status as JSON")}};
 }
 
 } // namespace
 
 Table mine_flags(MineRequest& request) {
-    return Table{pool_flags(request), protocol_flags(request.options), rig_flags(request)} +
-           options::table_for(static_cast<DeviceOptions&>(request.options));
+    return Table{pool_flags(request), protocol_flags(request.options), rig_flags(request),
+                 log_flags(request.log)} +
+           device_flags_with_lists(request.options, request.launch_lists);
 }
 
 void add_pools(MineRequest& request) {
@@ -167,8 +203,8 @@ void add_pools(MineRequest& request) {
             break;
         }
         const std::size_t number = pools.size();
-        pools.push_back(
-            {url, for_pool(request.users, number), for_pool(request.passwords, number)});
+        pools.push_back({url, for_pool(request.users, number), for_pool(request.passwords, number),
+                         for_pool(request.workers, number), request.tls});
     }
     require_each_is_used(request.users, pools);
 }

@@ -136,6 +136,20 @@ private:
     unsigned fitting_;
 };
 
+/// The driver has failed in such a way that this process cannot use it again.
+class DriverLost : public DeviceError {
+public:
+    explicit DriverLost(const std::string& cause)
+        : DeviceError(cause + "; this process must be restarted before it can use the GPU again"),
+          cause_length_(cause.size()) {}
+
+    /// The message without its advice.
+    [[nodiscard]] std::string cause() const { return {what(), cause_length_}; }
+
+private:
+    std::size_t cause_length_;
+};
+
 /// A GPU or the CPU, as one back end drives it. It knows nothing about algorithms.
 class Device {
 public:
@@ -163,6 +177,10 @@ public:
     /// Compiles a kernel for a later load(). It may give up and throw once `stop` is requested.
     virtual void compile(const Kernel& /*kernel*/, const Tuning& /*tuning*/,
                          const std::stop_token& /*stop*/) {}
+
+    /// The device has been given up. If the back end can, it frees the device at once, and makes
+    /// the calls that wait for it throw. This call never blocks.
+    virtual void abandon() {}
 };
 
 /// Loads a kernel whose source suits any size of block. It lowers the size if the kernel needs

@@ -4,6 +4,7 @@ sluice_add_sources(sluice
   checkpoint_format.cpp
   datasets.cpp
   delegated_loop.cpp
+  device_supervisor.cpp
   hit_log.cpp
   inline_loop.cpp
   loader.cpp

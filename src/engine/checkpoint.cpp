@@ -75,7 +75,9 @@ void Checkpoint::read() {
 
 void Checkpoint::resume(RangeTracker& tracker, const std::function<void(Hit)>& show) {
     std::vector<Hit> hits;
-    for (const u64 index : std::exchange(record_.hits, {})) {
+    resumed_hits_ = std::exchange(record_.hits, {});
+    hits.reserve(resumed_hits_.size());
+    for (const u64 index : resumed_hits_) {
         hits.push_back(confirmed(index));
     }
     hit_log_.for_each([&](u64 index) { show(confirmed(index)); });
@@ -85,6 +87,11 @@ void Checkpoint::resume(RangeTracker& tracker, const std::function<void(Hit)>& s
 
 void Checkpoint::add(const std::vector<Hit>& hits) {
     std::ranges::transform(hits, std::back_inserter(record_.hits), &Hit::index);
+}
+
+void Checkpoint::forget_new_hits() {
+    record_.hits = resumed_hits_;
+    hit_log_.rewind(record_.log);
 }
 
 bool Checkpoint::is_due() const {

@@ -24,6 +24,9 @@ public:
     /// Records hits that have become final. The next save() writes them.
     void add(const std::vector<Hit>& hits);
 
+    /// Forgets the hits that were added since resume(), even if they have been saved.
+    void forget_new_hits();
+
     /// Whether enough time has passed, or enough hits have been added, to save again.
     [[nodiscard]] bool is_due() const;
 
@@ -41,6 +44,7 @@ private:
     std::filesystem::perms new_file_permissions_;
     CheckpointRecord record_; ///< Its hits are the final hits that are not yet in the hit log.
     HitLog hit_log_;
+    std::vector<u64> resumed_hits_; ///< Those that were not in the hit log.
     std::optional<TransientFileLock> lock_;
     std::optional<Clock::time_point> last_save_;
     double save_seconds_ = 0; // How long the last save took.

@@ -6,6 +6,7 @@
 
 #include <charconv>
 #include <fstream>
+#include <utility>
 
 namespace sluice {
 namespace {
@@ -77,6 +78,9 @@ void HitLog::append(const std::vector<u64>& indices, std::filesystem::perms perm
 }
 
 void HitLog::take_usual_name() {
+    if (summary_.bytes == 0 && std::exchange(file_bytes_, 0) > 0) {
+        std::filesystem::remove(std::exchange(path_, reserved_path_));
+    }
     if (summary_.bytes > 0 && path_ != usual_path_ && rename_if_free(path_, usual_path_)) {
         path_ = usual_path_;
     }

@@ -27,8 +27,11 @@ public:
     /// std::runtime_error if that fails, or if another program has changed the file's length.
     void append(const std::vector<u64>& indices, std::filesystem::perms permissions);
 
-    /// Moves the log to its usual name if that is free. Call it only after summary() has been
-    /// saved.
+    /// Goes back to an earlier summary(). The file keeps its later lines, as it does after a crash.
+    void rewind(const HitLogSummary& earlier) { summary_ = earlier; }
+
+    /// Moves the log to its usual name if that is free, or removes it if it was rewound to nothing.
+    /// Call it only after summary() has been saved.
     void take_usual_name();
 
     [[nodiscard]] const HitLogSummary& summary() const { return summary_; }

@@ -15,37 +15,28 @@ std::vector<std::string> ids_of(const WorkerThreads& worker_threads) {
 
 } // namespace
 
-Loop::Loop(WorkerThreads worker_threads, WorkSource& source, const DeviceOptions& options,
-           Callbacks callbacks)
-    : worker_threads_(std::move(worker_threads)), options_(options),
-      callbacks_(std::move(callbacks)),
-      scheduler_(std::make_shared<Scheduler>(source, ids_of(worker_threads_))) {
+Loop::Loop(const WorkerThreads& worker_threads, WorkSource& source, const DeviceOptions& options,
+           Callbacks callbacks, Supervision supervision)
+    : options_(options), callbacks_(std::move(callbacks)),
+      scheduler_(std::make_shared<Scheduler>(source, ids_of(worker_threads))),
+      devices_(worker_threads, scheduler_, options.launch, std::move(supervision)) {
     try {
-        for (std::size_t device = 0; device < worker_threads_.size(); ++device) {
-            worker_threads_[device]->start(scheduler_, device, options.launch);
-        }
+        devices_.start_all();
     } catch (...) {
         scheduler_->close();
         throw;
     }
 }
 
-Loop::~Loop() {
-    scheduler_->close();
-    const Scheduler::Snapshot snapshot = scheduler_->snapshot();
-    for (std::size_t device = 0; device < worker_threads_.size(); ++device) {
-        if (!snapshot.devices[device].error.empty()) {
-            worker_threads_[device]->give_up();
-        }
-    }
-}
+Loop::~Loop() { scheduler_->close(); }
 
 bool Loop::wait(double seconds) {
-    scheduler_->wait(Seconds(std::clamp(seconds, 0.0, poll_seconds)), options_.device_timeout);
+    devices_.update(
+        scheduler_->wait(Seconds(std::clamp(seconds, 0.0, poll_seconds)), options_.device_timeout));
     deliver_notices();
     if (callbacks_.on_build) {
         const Scheduler::Snapshot now = snapshot();
-        for (std::size_t device = 0; device < worker_threads_.size(); ++device) {
+        for (std::size_t device = 0; device < now.devices.size(); ++device) {
             if (const auto& build = now.activities[device].build) {
                 callbacks_.on_build(now.devices[device].id, *build);
                 break;
@@ -56,7 +47,7 @@ bool Loop::wait(double seconds) {
 }
 
 void Loop::drain() {
-    scheduler_->drain(Seconds(1 + (2 * options_.launch.max_latency)));
+    scheduler_->drain(batch_timeout_after_search(options_.launch));
     deliver_notices();
 }
 

@@ -1,7 +1,7 @@
 // The search loop, which offline searches, trials and the miner all use.
 #pragma once
 
-#include "engine/worker_thread.hpp"
+#include "engine/device_supervisor.hpp"
 
 namespace sluice {
 
@@ -11,8 +11,8 @@ class Loop {
 public:
     /// Starts the workers. `source` must outlive the loop, and until then may be accessed only
     /// through with_source().
-    Loop(WorkerThreads worker_threads, WorkSource& source, const DeviceOptions& options,
-         Callbacks callbacks);
+    Loop(const WorkerThreads& worker_threads, WorkSource& source, const DeviceOptions& options,
+         Callbacks callbacks, Supervision supervision = {});
     Loop(const Loop&) = delete;
     Loop& operator=(const Loop&) = delete;
     /// Detaches the workers from the source. It does not wait for them.
@@ -20,7 +20,7 @@ public:
 
     /// Sleeps until the source is done or has results, but for no longer than `seconds` or 20 ms.
     /// It then runs the callbacks, and returns false if the user wants to stop. Throws what
-    /// Scheduler::wait throws.
+    /// Scheduler::wait and DeviceSupervisor::update throw.
     bool wait(double seconds = 1);
 
     /// Starts no more batches, and waits for those in flight, for up to 1 s plus twice the maximum
@@ -38,10 +38,10 @@ public:
 private:
     void deliver_notices();
 
-    WorkerThreads worker_threads_;
     DeviceOptions options_;
     Callbacks callbacks_;
     std::shared_ptr<Scheduler> scheduler_;
+    DeviceSupervisor devices_;
 };
 
 /// Returns the maximum latency of `launch`, lowered to `seconds` but not below the default. This

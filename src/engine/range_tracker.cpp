@@ -13,7 +13,7 @@ RangeTracker::RangeTracker(Range range, CollectorPtr collector)
 
 std::optional<Lease> RangeTracker::next() const {
     const auto range = untaken_.front();
-    if (!range) {
+    if (!range || has_unreliable_hits_) {
         return std::nullopt;
     }
     // Results that wait for the lowest untested range must not keep it from being handed out.
@@ -54,9 +54,10 @@ void RangeTracker::resume(SavedProgress progress) {
     drop_needless_indices();
 }
 
-bool RangeTracker::reopen(u64 first) {
-    if (!collector_->reopen()) {
-        return false;
+void RangeTracker::reopen(u64 first) {
+    if (!collector_->reopen() && has_collected_hits_) {
+        has_unreliable_hits_ = true;
+        failure_.reset();
     }
     forget_waiting_from(0);
     collected_end_ = resumed_end_;
@@ -69,7 +70,6 @@ bool RangeTracker::reopen(u64 first) {
         unfinished_.add(range);
         searched_ -= range.count;
     }
-    return true;
 }
 
 bool RangeTracker::stop_at(const UntestableIndex& failure) {
@@ -129,7 +129,9 @@ void RangeTracker::drop_needless_indices() {
 void RangeTracker::collect_waiting() {
     while (!waiting_.empty() && waiting_.begin()->first == collected_end_) {
         collected_end_ = waiting_.begin()->second.first.end();
-        collector_->add(remove_waiting(waiting_.begin()));
+        Findings findings = remove_waiting(waiting_.begin());
+        has_collected_hits_ = has_collected_hits_ || !findings.hits.empty();
+        collector_->add(std::move(findings));
     }
 }
 

@@ -32,8 +32,9 @@ public:
     void resume(SavedProgress progress);
 
     /// Marks the finished indices from `first` on as untested, or all that this run has finished if
-    /// the collector needs order. Returns false, and does nothing, if the collector cannot go back.
-    bool reopen(u64 first) override;
+    /// the collector needs order. If the collector has passed on hits that it cannot take back, the
+    /// search ends there: see has_unreliable_hits().
+    void reopen(u64 first) override;
 
     /// Drops the failing index and all above it from the search, with their results.
     bool stop_at(const UntestableIndex& failure) override;
@@ -41,7 +42,9 @@ public:
     [[nodiscard]] bool needs(Range range) const override {
         return !done() && !intersect(range, needed_).empty();
     }
-    [[nodiscard]] bool done() const override { return !unfinished_.front(); }
+    [[nodiscard]] bool done() const override {
+        return has_unreliable_hits_ || !unfinished_.front();
+    }
     [[nodiscard]] bool has_results() const override { return collector_->final_hit_count() > 0; }
 
     [[nodiscard]] Collector& collector() { return *collector_; }
@@ -51,6 +54,9 @@ public:
 
     /// The lowest index that could not be tested, unless a hit below it has made it needless.
     [[nodiscard]] const std::optional<UntestableIndex>& failure() const { return failure_; }
+
+    /// Whether the hits from lowest_untested() on, which the user may have seen, could have gaps.
+    [[nodiscard]] bool has_unreliable_hits() const { return has_unreliable_hits_; }
 
     [[nodiscard]] Count searched() const { return searched_; }
 
@@ -79,6 +85,8 @@ private:
     // These serve a collector that needs order.
     Count resumed_end_;
     Count collected_end_;
+    bool has_collected_hits_ = false;
+    bool has_unreliable_hits_ = false;
     Waiting waiting_;
     std::size_t waiting_hits_ = 0;
     std::size_t waiting_counts_ = 0;

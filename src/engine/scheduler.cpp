@@ -8,8 +8,8 @@
 namespace sluice {
 namespace {
 
-/// Compiling a kernel or building a dataset takes far longer than a batch, so the device timeout is
-/// this many times longer meanwhile.
+/// Compiling a kernel or computing a light cache takes far longer than a batch, so the device
+/// timeout is this many times longer meanwhile.
 constexpr double timeout_factor_while_preparing = 20;
 
 /// Returns the start of `work` that fits the request, ending on a whole item where possible.
@@ -29,12 +29,12 @@ Scheduler::Scheduler(WorkSource& source, const std::vector<std::string>& device_
     }
 }
 
-std::optional<Lease> Scheduler::take(std::size_t device, const Request& request, bool block) {
+std::optional<Lease> Scheduler::take(WorkerId worker, const Request& request, bool block) {
     std::unique_lock lock(mutex_);
-    DeviceState& state = devices_[device];
+    DeviceState& state = devices_[worker.device];
     std::optional<Lease> lease;
     while (true) {
-        if (!is_active(state) || draining_ || source_->done()) {
+        if (state_of(worker) == nullptr || draining_ || source_->done()) {
             return std::nullopt;
         }
         lease = state.paused ? std::nullopt : source_->next();
@@ -51,7 +51,7 @@ std::optional<Lease> Scheduler::take(std::size_t device, const Request& request,
         return lease;
     }
     lease->range = leading_part(lease->range, request);
-    lease->device = device;
+    lease->device = worker.device;
     source_->take(*lease);
     state.leases.emplace_back(*lease, Clock::now());
     state.activity.build.reset();
@@ -60,14 +60,15 @@ std::optional<Lease> Scheduler::take(std::size_t device, const Request& request,
     return lease;
 }
 
-void Scheduler::finish(std::size_t device, Count count, Findings findings) {
+void Scheduler::finish(WorkerId worker, Count count, Findings findings) {
     const std::scoped_lock lock(mutex_);
-    DeviceState& state = devices_[device];
-    if (!is_active(state) || source_->done()) {
+    if (state_of(worker) == nullptr || source_->done()) {
         return;
     }
+    DeviceState& state = devices_[worker.device];
+    state.has_worked = true;
     auto& [rest, taken] = state.leases.front();
-    const Lease lease{rest.job, {rest.range.first, count}, device};
+    const Lease lease{rest.job, {rest.range.first, count}, worker.device};
     state.activity.latency +=
         (seconds_since(taken) - state.activity.latency) / ++state.finished_batches;
     state.lowest_finished =
@@ -89,12 +90,12 @@ void Scheduler::finish(std::size_t device, Count count, Findings findings) {
     }
 }
 
-void Scheduler::give_back(std::size_t device, u64 false_hits) {
+void Scheduler::give_back(WorkerId worker, u64 false_hits) {
     const std::scoped_lock lock(mutex_);
-    DeviceState& state = devices_[device];
-    if (!is_active(state)) {
+    if (state_of(worker) == nullptr) {
         return;
     }
+    DeviceState& state = devices_[worker.device];
     if (false_hits > 0) {
         state.report.false_hits += false_hits;
         notices_.push_back(format("{} reported a hit that failed verification; its data will be "
@@ -109,13 +110,14 @@ void Scheduler::give_back(std::size_t device, u64 false_hits) {
     wake_owner_.notify_all();
 }
 
-void Scheduler::reopen_finished(std::size_t device) {
+void Scheduler::reopen_finished(WorkerId worker) {
     const std::scoped_lock lock(mutex_);
-    const auto first = std::exchange(devices_[device].lowest_finished, std::nullopt);
-    if (first && is_active(devices_[device]) && !source_->done() && !source_->reopen(*first)) {
-        notices_.push_back(format(
-            "{} may have missed hits from index {} up to the current one; search that range again",
-            devices_[device].report.id, *first));
+    DeviceState* state = state_of(worker);
+    if (state == nullptr || source_->done()) {
+        return;
+    }
+    if (const auto first = std::exchange(state->lowest_finished, std::nullopt)) {
+        source_->reopen(*first);
     }
 }
 
@@ -133,32 +135,39 @@ bool Scheduler::stop_at(const UntestableIndex& failure) {
     return source_ == nullptr || source_->stop_at(failure);
 }
 
-void Scheduler::report_checking(std::size_t device, u64 index) {
+void Scheduler::report_checking(WorkerId worker, u64 index) {
     const std::scoped_lock lock(mutex_);
-    devices_[device].checking = index;
-    devices_[device].silent_seconds = 0;
-}
-
-void Scheduler::report_preparing(std::size_t device) {
-    const std::scoped_lock lock(mutex_);
-    if (is_active(devices_[device])) {
-        set_phase(devices_[device], Phase::preparing);
+    if (DeviceState* state = state_of(worker)) {
+        state->checking = index;
+        state->silent_seconds = 0;
     }
 }
 
-bool Scheduler::report_build(std::size_t device, const Build& build) {
+void Scheduler::report_preparing(WorkerId worker) {
     const std::scoped_lock lock(mutex_);
-    DeviceState& state = devices_[device];
-    state.activity.build = build;
-    state.report.build_seconds = build.seconds;
-    state.silent_seconds = 0;
-    return is_active(state) && !draining_ && !source_->done();
+    if (DeviceState* state = state_of(worker)) {
+        set_phase(*state, Phase::preparing);
+    }
 }
 
-void Scheduler::report_tuning(std::size_t device, const Tuning& tuning, const LaunchShape& shape) {
+bool Scheduler::report_build(WorkerId worker, const Build& build) {
     const std::scoped_lock lock(mutex_);
-    devices_[device].report.tuning = tuning;
-    devices_[device].activity.shape = shape;
+    DeviceState* state = state_of(worker);
+    if (state == nullptr) {
+        return false;
+    }
+    state->activity.build = build;
+    state->report.build_seconds = build.seconds;
+    state->silent_seconds = 0;
+    return !draining_ && !source_->done();
+}
+
+void Scheduler::report_tuning(WorkerId worker, const Tuning& tuning, const LaunchShape& shape) {
+    const std::scoped_lock lock(mutex_);
+    if (DeviceState* state = state_of(worker)) {
+        state->report.tuning = tuning;
+        state->activity.shape = shape;
+    }
 }
 
 void Scheduler::add_notice(const std::string& notice) {
@@ -173,27 +182,28 @@ void Scheduler::add_notice_once(const StopCause& cause) {
     }
 }
 
-void Scheduler::fail(std::size_t device, const std::exception_ptr& error) {
+void Scheduler::fail(WorkerId worker, const std::exception_ptr& error) {
     const std::scoped_lock lock(mutex_);
-    if (!is_active(devices_[device])) {
+    if (state_of(worker) == nullptr) {
         return;
     }
     try {
         std::rethrow_exception(error);
     } catch (const InputError&) {
         input_error_ = error;
+    } catch (const DriverLost& failure) {
+        drop(worker.device, failure.what(), true);
     } catch (const std::exception& failure) {
-        drop(devices_[device], failure.what());
+        drop(worker.device, failure.what());
     }
     wake_owner_.notify_all();
 }
 
-void Scheduler::wait(Seconds max_sleep, double device_timeout) {
+std::vector<Scheduler::Failure> Scheduler::wait(Seconds max_sleep, double device_timeout) {
     std::unique_lock lock(mutex_);
     const auto start = Clock::now();
     wake_owner_.wait_for(lock, max_sleep, [&] {
-        return source_->done() || source_->has_results() || input_error_ ||
-               devices_in(Phase::dropped) == devices_.size();
+        return source_->done() || source_->has_results() || input_error_ || !failures_.empty();
     });
     if (input_error_) {
         std::rethrow_exception(input_error_);
@@ -201,22 +211,35 @@ void Scheduler::wait(Seconds max_sleep, double device_timeout) {
     // Count no more than the intended sleep, so that time for which the whole process was suspended
     // does not make a device time out.
     const double waited = std::min(seconds_since(start), max_sleep.count());
-    std::vector<std::string> errors;
-    for (DeviceState& state : devices_) {
+    for (std::size_t device = 0; device < devices_.size(); ++device) {
+        DeviceState& state = devices_[device];
         const bool preparing = state.phase == Phase::preparing && !state.paused && source_->next();
-        const double limit = device_timeout * (preparing ? timeout_factor_while_preparing : 1);
+        // Once a build is under way, it reports after every short batch.
+        const auto& build = state.activity.build;
+        const bool is_mid_build = build && build->share > 0 && build->share < 1;
+        const bool may_be_slow = preparing && !is_mid_build;
+        const double limit = device_timeout * (may_be_slow ? timeout_factor_while_preparing : 1);
         state.silent_seconds =
             preparing || !state.leases.empty() ? state.silent_seconds + waited : 0;
         if (state.silent_seconds > limit) {
-            time_out(state, limit);
-        }
-        if (state.phase == Phase::dropped) {
-            errors.push_back(format("{} failed: {}", state.report.id, state.report.error));
+            time_out(device, limit);
         }
     }
-    if (errors.size() == devices_.size() && !source_->done()) {
-        throw DeviceError(join(errors, "; "));
-    }
+    return std::exchange(failures_, {});
+}
+
+bool Scheduler::is_done() const {
+    const std::scoped_lock lock(mutex_);
+    return source_->done();
+}
+
+WorkerId Scheduler::readmit(std::size_t device) {
+    const std::scoped_lock lock(mutex_);
+    DeviceState& state = devices_[device];
+    state.report.error.clear();
+    state.checking.reset();
+    set_phase(state, Phase::preparing);
+    return {device, ++state.activity.generation};
 }
 
 void Scheduler::drain(Seconds timeout) {
@@ -260,8 +283,11 @@ std::vector<std::string> Scheduler::take_notices() {
     return std::exchange(notices_, {});
 }
 
-bool Scheduler::is_active(const DeviceState& state) const {
-    return source_ != nullptr && state.phase != Phase::dropped;
+Scheduler::DeviceState* Scheduler::state_of(WorkerId worker) {
+    DeviceState& state = devices_[worker.device];
+    const bool is_active = source_ != nullptr && state.phase != Phase::dropped &&
+                           state.activity.generation == worker.generation;
+    return is_active ? &state : nullptr;
 }
 
 std::size_t Scheduler::devices_in(Phase phase) const {
@@ -280,30 +306,29 @@ void Scheduler::set_phase(DeviceState& state, Phase phase) {
 }
 
 /// If the job is to blame, any other device would hang in the same place, so the search ends there.
-void Scheduler::time_out(DeviceState& state, double seconds) {
+void Scheduler::time_out(std::size_t device, double seconds) {
+    const DeviceState& state = devices_[device];
     if (!state.leases.empty() && (state.checking || state.report.id == "cpu")) {
         const Lease& lease = state.leases.front().first;
         const Range range = state.checking ? Range{*state.checking, 1} : lease.range;
         if (const auto why = lease.job->explain_stall(range, seconds)) {
             source_->stop_at({lease.range.first, *why});
-            drop(state, *why);
+            drop(device, *why);
             return;
         }
     }
-    drop(state, format("it did not answer for {}", duration_text(seconds)));
+    drop(device, format("it did not answer for {}", duration_text(seconds)));
 }
 
-void Scheduler::drop(DeviceState& state, const std::string& why) {
+void Scheduler::drop(std::size_t device, const std::string& why, bool needs_new_process) {
+    DeviceState& state = devices_[device];
     set_phase(state, Phase::dropped);
     state.report.error = why;
     state.activity.build.reset();
     for (const auto& [lease, taken] : std::exchange(state.leases, {})) {
         source_->give_back(lease);
     }
-    if (devices_in(Phase::dropped) < devices_.size() && !source_->done()) {
-        notices_.push_back(
-            format("{} failed: {}; the other devices take over its work", state.report.id, why));
-    }
+    failures_.push_back({device, why, std::exchange(state.has_worked, false), needs_new_process});
     wake_workers_.notify_all();
 }
 

@@ -12,6 +12,13 @@
 
 namespace sluice {
 
+/// Tells the workers of a loop apart. A device that is restarted keeps its number, and its new
+/// worker has the next generation. So a hung worker that wakes cannot touch its successor's leases.
+struct WorkerId {
+    std::size_t device = 0;
+    unsigned generation = 0;
+};
+
 /// Leases a source's work to devices, and keeps each lease until its device returns it. If a device
 /// fails or times out, it is dropped: its leases go back to the source, and its later results are
 /// ignored. Devices are numbered by their place in `device_ids`.
@@ -31,47 +38,56 @@ public:
         Count count = 0; ///< The batch size that it wants.
         u32 span = 1;    ///< Where possible, the batch ends on a multiple of this.
     };
-    /// Leases the next batch to `device`. If the next work is for another job than the request's,
+    /// Leases the next batch to `worker`. If the next work is for another job than the request's,
     /// or starts outside its range, nothing is leased: the result has that work's job and first
     /// index, and a count of 0, so that the worker can prepare for it.
     ///
     /// Returns nullopt if no work is available. With `block`, it waits for work, and returns
     /// nullopt only once the search is over for this device.
-    std::optional<Lease> take(std::size_t device, const Request& request, bool block);
+    std::optional<Lease> take(WorkerId worker, const Request& request, bool block);
     /// Completes the first `count` indices of the device's oldest lease. If any are left, they stay
     /// its oldest lease.
-    void finish(std::size_t device, Count count, Findings findings);
+    void finish(WorkerId worker, Count count, Findings findings);
     /// Returns the device's oldest lease to the source, to be searched again.
-    void give_back(std::size_t device, u64 false_hits);
-    /// Has the source reopen what the device has finished, because its results may be
-    /// wrong. Warns the user if the source cannot.
-    void reopen_finished(std::size_t device);
+    void give_back(WorkerId worker, u64 false_hits);
+    /// Has the source reopen what the device has finished, because its results may be wrong.
+    void reopen_finished(WorkerId worker);
     /// Whether `range` is still needed, and no lower index is waiting for a device.
     [[nodiscard]] bool is_most_urgent(Range range) const;
     /// Ends the search at an index that cannot be tested. Returns false if the source cannot.
     bool stop_at(const UntestableIndex& failure);
     /// Records that the device's thread is about to test `index` with the reference. This restarts
     /// the device's timeout.
-    void report_checking(std::size_t device, u64 index);
+    void report_checking(WorkerId worker, u64 index);
     /// Marks the device as preparing, until it next takes a lease.
-    void report_preparing(std::size_t device);
+    void report_preparing(WorkerId worker);
     /// Records the progress of a dataset's build. Returns whether the build is still needed.
-    bool report_build(std::size_t device, const Build& build);
-    void report_tuning(std::size_t device, const Tuning& tuning, const LaunchShape& shape);
+    bool report_build(WorkerId worker, const Build& build);
+    void report_tuning(WorkerId worker, const Tuning& tuning, const LaunchShape& shape);
     /// Queues a message for the user, which the owner collects with take_notices().
     void add_notice(const std::string& notice);
     /// Does the same, unless a cause with this key has been reported before.
     void add_notice_once(const StopCause& cause);
     /// Reports a worker's exception. An InputError ends the search, and any other drops the device.
-    void fail(std::size_t device, const std::exception_ptr& error);
+    void fail(WorkerId worker, const std::exception_ptr& error);
     [[nodiscard]] BatchPolicy batch_policy() const { return batch_policy_; }
 
     // The loop's owner makes these calls.
 
-    /// Sleeps until the source is done or has results, or for `max_sleep`. Drops each device that
-    /// has not answered for `device_timeout` seconds. Rethrows a worker's InputError, and throws
-    /// DeviceError if no device is left and the source is not done.
-    void wait(Seconds max_sleep, double device_timeout);
+    /// A device that has been dropped.
+    struct Failure {
+        std::size_t device = 0;
+        std::string cause;
+        bool had_worked = false;        ///< Whether it finished a batch since it was last started.
+        bool needs_new_process = false; ///< Whether it threw DriverLost.
+    };
+    /// Sleeps until the source is done or has results, a device fails, or `max_sleep` has passed.
+    /// Drops each device that has not answered for `device_timeout` seconds. Returns the devices
+    /// that were dropped since the last call, and rethrows a worker's InputError.
+    std::vector<Failure> wait(Seconds max_sleep, double device_timeout);
+    [[nodiscard]] bool is_done() const;
+    /// Lets a dropped device work again, and returns the id for its new worker.
+    WorkerId readmit(std::size_t device);
     /// Stops handing out work, and waits up to `timeout` for the batches in flight.
     void drain(Seconds timeout);
     /// A paused device gets no more work, and does not time out for being idle.
@@ -92,6 +108,7 @@ public:
         double latency = 0; ///< Mean seconds from taking a lease to finishing it.
         std::optional<Build> build;
         bool is_preparing = false;
+        unsigned generation = 0; ///< How often the device has been restarted.
     };
     struct Snapshot {
         std::vector<DeviceReport> devices;
@@ -111,6 +128,7 @@ private:
         Activity activity;
         std::deque<std::pair<Lease, Clock::time_point>> leases;
         bool paused = false;
+        bool has_worked = false;
         double finished_batches = 0;
         // The lowest index finished since the last reopen_finished().
         std::optional<u64> lowest_finished;
@@ -119,12 +137,13 @@ private:
         std::optional<Clock::time_point> first_batch;
     };
 
-    /// Whether the search is still open, and the device has not been dropped.
-    [[nodiscard]] bool is_active(const DeviceState& state) const;
+    /// Returns the state of the worker's device, or null if the search is closed or the worker has
+    /// been dropped.
+    DeviceState* state_of(WorkerId worker);
     [[nodiscard]] std::size_t devices_in(Phase phase) const;
     void set_phase(DeviceState& state, Phase phase);
-    void time_out(DeviceState& state, double seconds);
-    void drop(DeviceState& state, const std::string& why);
+    void time_out(std::size_t device, double seconds);
+    void drop(std::size_t device, const std::string& why, bool needs_new_process = false);
 
     mutable std::mutex mutex_;
     std::condition_variable wake_workers_;
@@ -134,6 +153,7 @@ private:
     std::vector<DeviceState> devices_;
     bool draining_ = false;
     std::exception_ptr input_error_;
+    std::vector<Failure> failures_;
     std::vector<std::string> notices_;
     std::set<std::string> reported_causes_;
     Clock::time_point last_phase_change_ = Clock::now();

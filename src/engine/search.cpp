@@ -53,11 +53,18 @@ public:
             report_record();
         } catch (const DeviceError& error) {
             const Result so_far = make_result(false);
-            throw SearchError(error.what() + progress_of(so_far), so_far);
+            throw SearchError(error.what() + progress_of(so_far) + how_to_go_on(so_far), so_far);
         }
         Result result = make_result(keep_going);
         if (save_failure_) {
             throw SearchError(*save_failure_, std::move(result));
+        }
+        if (has_unreliable_hits()) {
+            throw SearchError(
+                format("a device's DAG turned out to be damaged, so hits from index {} on may have "
+                       "been missed, and those indices count as not searched{}",
+                       result.resume_from.value_or(0), how_to_go_on(result)),
+                result);
         }
         const auto failure = loop_.with_source([&] { return tracker_.failure(); });
         if (failure && result.resume_from == failure->index()) {
@@ -73,6 +80,36 @@ private:
         return untested > search_->range.first
                    ? format(" (every index before {} was tested)", untested)
                    : "";
+    }
+
+    [[nodiscard]] std::string how_to_go_on(const Result& so_far) const {
+        if (checkpoint_ && !save_failure_) {
+            return "; the checkpoint is saved, so repeat the same search to go on";
+        }
+        if (so_far.resume_from.value_or(0) <= search_->range.first) {
+            return "";
+        }
+        return format("; go on with --start {} --count {}{}", so_far.resume_from.value_or(0),
+                      to_string(so_far.resume_count),
+                      options_->shard.parts > 1 ? " and no --shard" : "");
+    }
+
+    bool has_unreliable_hits() {
+        return loop_.with_source([&] { return tracker_.has_unreliable_hits(); });
+    }
+
+    /// Leaves the result and the checkpoint as they were before this run searched anything.
+    void retract_new_hits(std::vector<Hit> undelivered, const SavedProgress& saved_progress) {
+        const auto is_new = [&](const Hit& hit) { return hit.index >= result_.resume_from; };
+        std::erase_if(undelivered, is_new);
+        std::erase_if(result_.hits, is_new);
+        for (Hit& hit : undelivered) {
+            deliver(std::move(hit));
+        }
+        if (checkpoint_) {
+            checkpoint_->forget_new_hits();
+            save_failure_ = checkpoint_->save(saved_progress);
+        }
     }
 
     /// Restores the checkpoint into the tracker. This must happen before the loop starts.
@@ -117,6 +154,9 @@ private:
     void collect_hits() {
         const bool save_is_due = checkpoint_ && checkpoint_->is_due();
         auto [hits, saved_progress] = loop_.with_source([&] {
+            if (tracker_.has_unreliable_hits()) {
+                return std::pair(std::vector<Hit>(), std::optional<SavedProgress>());
+            }
             return std::pair(tracker_.collector().take_final_hits(),
                              save_is_due ? std::optional(tracker_.saved_progress()) : std::nullopt);
         });
@@ -178,7 +218,9 @@ private:
         result_.devices = std::move(snapshot.devices);
         // Read everything under one lock, because a batch that outlasted the drain may still
         // finish.
+        bool is_unreliable = false;
         auto [saved_progress, hits] = loop_.with_source([&] {
+            is_unreliable = tracker_.has_unreliable_hits();
             result_.searched = tracker_.searched();
             const auto& failure = tracker_.failure();
             result_.resume_from =
@@ -190,7 +232,11 @@ private:
                 saved_progress.finished.empty() ? 0 : saved_progress.finished.front().count;
         }
         result_.resumed = std::min(result_.resumed, result_.searched);
-        save_and_deliver(std::move(hits), saved_progress);
+        if (is_unreliable) {
+            retract_new_hits(std::move(hits), saved_progress);
+        } else {
+            save_and_deliver(std::move(hits), saved_progress);
+        }
         Findings& held = saved_progress.findings;
         for (Hit& hit : held.hits) {
             deliver(std::move(hit));

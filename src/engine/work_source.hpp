@@ -49,9 +49,8 @@ public:
     /// `lease` was not tested, or its results cannot be trusted.
     virtual void give_back(const Lease& lease) = 0;
 
-    /// The leases that were finished from index `first` on may have wrong results. Returns false if
-    /// the source cannot make up for that, in which case the user is warned.
-    virtual bool reopen(u64 /*first*/) { return true; }
+    /// The leases that were finished from index `first` on may have wrong results.
+    virtual void reopen(u64 /*first*/) {}
 
     /// Ends the search at an index that cannot be tested. Returns false if the source cannot do
     /// that, in which case the device fails.

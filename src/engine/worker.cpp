@@ -19,9 +19,9 @@ constexpr double latency_fraction = 0.8;
 
 } // namespace
 
-bool Worker::serve(Scheduler& scheduler, std::size_t device_number, const LaunchOptions& options) {
+bool Worker::serve(Scheduler& scheduler, WorkerId id, const LaunchOptions& options) {
     scheduler_ = &scheduler;
-    device_number_ = device_number;
+    id_ = id;
     options_ = options;
     auto_tuner_.begin(options, scheduler.batch_policy().may_tune,
                       [&](const std::string& warning) { scheduler.add_notice(warning); });
@@ -34,11 +34,11 @@ bool Worker::serve(Scheduler& scheduler, std::size_t device_number, const Launch
     } catch (const BuildCancelled&) {
         return true;
     } catch (const InputError&) {
-        scheduler.fail(device_number, std::current_exception());
+        scheduler.fail(id, std::current_exception());
         in_flight_.clear();
         return true;
     } catch (const std::exception&) {
-        scheduler.fail(device_number, std::current_exception());
+        scheduler.fail(id, std::current_exception());
         return false;
     }
 }
@@ -69,7 +69,7 @@ bool Worker::start_next() {
                   specialiser_.should_switch(current_))) {
         return false;
     }
-    const auto work = scheduler_->take(device_number_, request(), idle);
+    const auto work = scheduler_->take(id_, request(), idle);
     if (!work) {
         return false;
     }
@@ -77,8 +77,10 @@ bool Worker::start_next() {
         // Read the clock first: a batch may complete before launch() returns, and must not then
         // seem to have taken no time.
         const auto launched = Clock::now();
+        *is_in_batch_ = true;
         in_flight_.push_back(
             {*work, tested_.program->launch(current_.plan.constants, work->range), launched});
+        *is_in_batch_ = false;
         return true;
     }
     PlannedJob next = plan_job(work->job, work->range.first);
@@ -129,14 +131,14 @@ bool Worker::fits_loaded_program(const PlannedJob& next) const {
 void Worker::switch_to(PlannedJob next) {
     current_ = std::move(next);
     looked_ahead_ = false;
-    scheduler_->report_tuning(device_number_, current_.tuning, tested_.program->shape());
+    scheduler_->report_tuning(id_, current_.tuning, tested_.program->shape());
 }
 
 void Worker::load_program(PlannedJob next) {
-    scheduler_->report_preparing(device_number_);
+    scheduler_->report_preparing(id_);
     current_.job = nullptr;
     const BuildCallback on_progress = [this](const Build& build) {
-        if (!scheduler_->report_build(device_number_, build)) {
+        if (!scheduler_->report_build(id_, build)) {
             throw BuildCancelled();
         }
     };
@@ -169,7 +171,9 @@ void Worker::look_ahead() {
 void Worker::complete_oldest() {
     InFlight oldest = std::move(in_flight_.front());
     in_flight_.pop_front();
+    *is_in_batch_ = true;
     ReportedHits found = std::exchange(oldest.queued, nullptr)->wait();
+    *is_in_batch_ = false;
     const Range batch = oldest.lease.range;
     const auto completed = Clock::now();
     const auto begun = std::max(oldest.launched, std::exchange(last_completion_, completed));
@@ -199,12 +203,12 @@ std::optional<Count> Worker::finish_hits(const Lease& lease, ReportedHits found)
     // If the result buffer overflowed, the range is searched again in smaller batches.
     if (found.reported > hit_capacity && found.reported <= batch.count) {
         batch_sizer_.record_overflow(batch.count, found.reported);
-        scheduler_->give_back(device_number_, 0);
+        scheduler_->give_back(id_, 0);
         return std::nullopt;
     }
     VerifiedHits verified =
         verify(*lease.job, batch, std::move(found), scheduler_->batch_policy().lowest_only,
-               [this](u64 index) { scheduler_->report_checking(device_number_, index); });
+               [this](u64 index) { scheduler_->report_checking(id_, index); });
     if (verified.false_hits > 0) {
         recover_from_false_hits(verified.false_hits);
         return std::nullopt;
@@ -213,14 +217,14 @@ std::optional<Count> Worker::finish_hits(const Lease& lease, ReportedHits found)
     false_hit_score_ = std::max(0.0, false_hit_score_ - score_decay_per_batch);
     const Count tested = batch.count - verified.untested;
     if (tested > 0) {
-        scheduler_->finish(device_number_, tested, {std::move(verified.hits)});
+        scheduler_->finish(id_, tested, {std::move(verified.hits)});
     }
     return tested;
 }
 
 Count Worker::finish_counts(const Lease& lease, ReportedHits found, double seconds) {
     const auto distrust = [&] {
-        scheduler_->reopen_finished(device_number_);
+        scheduler_->reopen_finished(id_);
         return DeviceError("its counts differ from a recount, so all that this run had counted is "
                            "discarded");
     };
@@ -239,12 +243,11 @@ Count Worker::finish_counts(const Lease& lease, ReportedHits found, double secon
         }
         found = tested_.program->launch(constants, tested)->wait();
     }
-    if (!recounter_.accepts(
-            *tested_.program, *lease.job, constants, tested, found.counts, seconds,
-            [this](u64 index) { scheduler_->report_checking(device_number_, index); })) {
+    if (!recounter_.accepts(*tested_.program, *lease.job, constants, tested, found.counts, seconds,
+                            [this](u64 index) { scheduler_->report_checking(id_, index); })) {
         throw distrust();
     }
-    scheduler_->finish(device_number_, tested.count, {{}, std::move(found.counts)});
+    scheduler_->finish(id_, tested.count, {{}, std::move(found.counts)});
     return tested.count;
 }
 
@@ -252,10 +255,10 @@ Count Worker::finish_counts(const Lease& lease, ReportedHits found, double secon
 /// it is not asked while lower indices are waiting.
 void Worker::step_past_stop(const Job& job, Range rest) {
     if (!scheduler_->is_most_urgent(rest)) {
-        scheduler_->give_back(device_number_, 0);
+        scheduler_->give_back(id_, 0);
         return;
     }
-    scheduler_->report_checking(device_number_, rest.first);
+    scheduler_->report_checking(id_, rest.first);
     Findings findings{{}, Counts(current_.plan.kernel.counters)};
     try {
         if (const auto cause = job.explain_stop(rest.first)) {
@@ -270,12 +273,12 @@ void Worker::step_past_stop(const Job& job, Range rest) {
         if (!scheduler_->stop_at(failure)) {
             throw;
         }
-        scheduler_->give_back(device_number_, 0);
+        scheduler_->give_back(id_, 0);
         return;
     }
-    scheduler_->finish(device_number_, 1, std::move(findings));
+    scheduler_->finish(id_, 1, std::move(findings));
     if (rest.count > 1) {
-        scheduler_->give_back(device_number_, 0);
+        scheduler_->give_back(id_, 0);
     }
 }
 
@@ -285,13 +288,13 @@ void Worker::step_past_stop(const Job& job, Range rest) {
 void Worker::recover_from_false_hits(u64 false_hits) {
     if (std::ranges::any_of(current_.plan.datasets,
                             [](const Dataset& data) { return !!data.builder; })) {
-        scheduler_->reopen_finished(device_number_);
+        scheduler_->reopen_finished(id_);
     }
     auto_tuner_.fail_trial("it reported a false hit");
-    scheduler_->give_back(device_number_, false_hits);
+    scheduler_->give_back(id_, false_hits);
     for (; !in_flight_.empty(); in_flight_.pop_front()) {
         in_flight_.front().queued->wait();
-        scheduler_->give_back(device_number_, 0);
+        scheduler_->give_back(id_, 0);
     }
     if (++false_hit_score_ > max_false_hit_score) {
         throw DeviceError("it keeps reporting hits that fail verification");

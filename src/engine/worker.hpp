@@ -14,14 +14,17 @@ namespace sluice {
 /// the next. Only one thread at a time may use it.
 class Worker {
 public:
-    Worker(std::shared_ptr<Device> device, std::shared_ptr<TuningStore> store)
-        : device_(std::move(device)), loader_(*device_), specialiser_(*device_),
-          auto_tuner_(device_->info(), std::move(store)) {}
+    /// `is_in_batch` must outlive the worker, which keeps it true while it launches a batch or
+    /// waits for one.
+    Worker(std::shared_ptr<Device> device, std::shared_ptr<TuningStore> store,
+           std::atomic<bool>& is_in_batch)
+        : device_(std::move(device)), is_in_batch_(&is_in_batch), loader_(*device_),
+          specialiser_(*device_), auto_tuner_(device_->info(), std::move(store)) {}
 
-    /// Works as device `device_number` of `scheduler` until the search is over. Errors are reported
+    /// Works for `scheduler` until the search is over. Errors are reported
     /// to the scheduler, not thrown. Returns false if the device failed, and must not be used
     /// again.
-    bool serve(Scheduler& scheduler, std::size_t device_number, const LaunchOptions& options);
+    bool serve(Scheduler& scheduler, WorkerId id, const LaunchOptions& options);
 
 private:
     struct InFlight {
@@ -53,6 +56,7 @@ private:
     void recover_from_false_hits(u64 false_hits);
 
     std::shared_ptr<Device> device_;
+    std::atomic<bool>* is_in_batch_;
     Loader loader_;
     Specialiser specialiser_;
     AutoTuner auto_tuner_;
@@ -60,7 +64,7 @@ private:
     Recounter recounter_;
 
     Scheduler* scheduler_ = nullptr;
-    std::size_t device_number_ = 0;
+    WorkerId id_;
     LaunchOptions options_;
 
     PlannedJob current_;   // Its job is null when the next work must be planned afresh.

@@ -10,6 +10,11 @@
 
 namespace sluice {
 
+/// Returns how long the batches that are in flight at the end of a search may take.
+inline Seconds batch_timeout_after_search(const LaunchOptions& options) {
+    return Seconds(1 + (2 * options.max_latency));
+}
+
 /// A search does not wait for a worker that it no longer needs, such as one that is still
 /// compiling. The thread of the next search waits for it instead, and so does the destructor.
 class WorkerThread {
@@ -23,23 +28,24 @@ public:
     [[nodiscard]] const DeviceInfo& info() const { return device_->info(); }
     [[nodiscard]] Device& device() const { return *device_; }
 
-    /// Starts serving `scheduler` as its device `device_number`, and returns at once.
-    void start(std::shared_ptr<Scheduler> scheduler, std::size_t device_number,
-               const LaunchOptions& options);
+    /// Starts serving `scheduler`, and returns at once.
+    void start(std::shared_ptr<Scheduler> scheduler, WorkerId id, const LaunchOptions& options);
 
-    /// Whether the device has failed or hung, in which case this object should be replaced.
-    [[nodiscard]] bool is_lost() const;
-    /// Whether the worker is still occupied with the last search, after a short wait for it.
-    [[nodiscard]] bool is_busy() const;
-    /// Records that a search has dropped the device.
-    void give_up() { given_up_ = true; }
+    /// Whether the device has failed or hung, in which case this object should be replaced. Call
+    /// it only between searches. It waits for any batches that the last search left in flight, and
+    /// gives the device up if they take longer than batch_timeout_after_search().
+    [[nodiscard]] bool is_lost();
+    /// Whether the worker is still occupied with the last search, after a `wait` for it.
+    [[nodiscard]] bool is_busy(Seconds wait = Seconds(0.2)) const;
+    /// Records that a search has dropped the device, and frees the device if that is possible.
+    void give_up();
 
 private:
     struct Shared;
 
     std::shared_ptr<Device> device_;
     std::shared_ptr<Shared> shared_;
-    bool given_up_ = false;
+    Seconds batch_timeout_{};
     std::future<void> finished_;
     std::thread thread_;
 };

@@ -5,8 +5,11 @@ sluice_add_sources(sluice
   demo_pool.cpp
   figures.cpp
   mine.cpp
+  pool_order.cpp
+  sensors.cpp
   session.cpp
   share_counter.cpp
+  share_watch.cpp
   source.cpp
   transport.cpp
   unused_options.cpp

@@ -18,10 +18,9 @@ JobPtr job_for_block(const Algorithm& algorithm, BlockHeader block, const MineOp
     return light ? light : job;
 }
 
-std::optional<std::string> why_too_large(const Job& job, const WorkerThreads& workers) {
+std::optional<std::string> why_too_large(const Job& job, const std::vector<DeviceInfo>& devices) {
     std::string reason;
-    for (const auto& worker : workers) {
-        const DeviceInfo& device = worker->info();
+    for (const DeviceInfo& device : devices) {
         const Tuning tuning = default_tuning(job.tuning_space(device), device);
         u64 needed = 0;
         for (const Dataset& dataset : job.plan(0, device, tuning).datasets) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "core/algorithm.hpp"
-#include "engine/worker_thread.hpp"
 #include "sluice/mining.hpp"
 
 namespace sluice::mining {
@@ -12,6 +11,6 @@ JobPtr job_for_block(const Algorithm& algorithm, BlockHeader block, const MineOp
 
 /// Returns a message if the job's datasets fit on none of the devices. Such a job must be skipped,
 /// because starting it would make every device fail.
-std::optional<std::string> why_too_large(const Job& job, const WorkerThreads& workers);
+std::optional<std::string> why_too_large(const Job& job, const std::vector<DeviceInfo>& devices);
 
 } // namespace sluice::mining

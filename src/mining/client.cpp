@@ -6,6 +6,8 @@
 #include "util/parse.hpp"
 #include "util/text.hpp"
 
+#include <random>
+
 namespace sluice::mining {
 namespace {
 
@@ -14,7 +16,11 @@ constexpr Seconds max_retry_delay(30);
 /// A connection that lasts this long resets the retry delay and the count of retries.
 constexpr double healthy_seconds = 10;
 /// The wait before a redirect is followed, so that a loop of redirects does not flood a pool.
-constexpr Seconds redirect_delay(0.2);
+constexpr double min_redirect_seconds = 0.2;
+/// The limits on redirects in a row, and on the sum of their waits. A row ends with an accepted
+/// share, or a connection that lasts.
+constexpr unsigned max_redirects = 3;
+constexpr double max_redirect_seconds = 30;
 constexpr std::size_t max_unanswered_shares = 64;
 /// Shorter passwords, such as "x", are no secret, and hiding them would garble every message.
 constexpr std::size_t min_secret_length = 3;
@@ -64,10 +70,47 @@ private:
     std::future<std::shared_ptr<Session>> opened_;
 };
 
+Login login_for(const MineOptions& options, std::string agent) {
+    if (options.vote > 0xffff) {
+        throw InputError("vote", "must be at most 65535");
+    }
+    Login login{options.algorithm,
+                std::move(agent),
+                "",
+                "",
+                options.version_rolling,
+                options.extranonce_subscribe,
+                options.vote,
+                options.payout_script};
+    if (options.payout_script.size() > max_payout_script_bytes) {
+        throw InputError("payout-script",
+                         format("is longer than the limit of {} bytes", max_payout_script_bytes));
+    }
+    if (const std::string_view address = trim(options.payout_address); !address.empty()) {
+        if (!options.payout_script.empty()) {
+            throw InputError("payout-script", "cannot be combined with a payout address");
+        }
+        const Payout payout = payout_for(address);
+        login.payout_script = payout.script;
+        login.payout_address = payout.needs_node ? address : "";
+    }
+    return login;
+}
+
+std::string random_rig_id() {
+    std::random_device entropy;
+    std::string id;
+    while (id.size() < 64) {
+        id += format("{:08x}", entropy());
+    }
+    return id;
+}
+
 } // namespace
 
 Client::Client(const std::vector<PoolOptions>& pools, const MineOptions& options, std::string agent)
-    : options_(&options) {
+    : options_(&options), login_(login_for(options, std::move(agent))),
+      order_(pools.size(), options.failback), memories_(pools.size()), rig_id_(random_rig_id()) {
     if (pools.empty()) {
         throw InputError(
             "url", "is required, because there is no default pool; use --demo to mine without one");
@@ -79,27 +122,18 @@ Client::Client(const std::vector<PoolOptions>& pools, const MineOptions& options
             throw InputError(name, "must be above zero, and at most a million seconds");
         }
     }
-    if (options.vote > 0xffff) {
-        throw InputError("vote", "must be at most 65535");
-    }
     net::validate(options.tls);
-    login_ = {options.algorithm,
-              std::move(agent),
-              "",
-              "",
-              options.version_rolling,
-              options.extranonce_subscribe,
-              options.vote,
-              options.payout_address.empty() ? Bytes{}
-                                             : script_for_address(options.payout_address)};
+    const auto proxy =
+        options.proxy.empty() ? std::nullopt : std::optional(parse_proxy(options.proxy));
     for (const PoolOptions& given : pools) {
-        const Pool& pool = pools_.emplace_back(parse_pool(given));
+        Pool& pool = pools_.emplace_back(parse_pool(given));
+        pool.proxy = options.demo ? std::nullopt : proxy;
         require_dialect(pool, options.algorithm);
         if (pool.scheme != Scheme::http && pool.user.empty()) {
             throw InputError("user", format("is required for {}", pool.endpoint.text()));
         }
         if (pool.scheme == Scheme::http && options.algorithm == "sha256d" &&
-            login_.payout_script.empty()) {
+            login_.payout_script.empty() && login_.payout_address.empty()) {
             throw InputError(
                 "payout",
                 "is required to mine on a node: it is the address that gets each block's reward");
@@ -110,47 +144,66 @@ Client::Client(const std::vector<PoolOptions>& pools, const MineOptions& options
 void Client::run(Miner& miner, const std::stop_token& stop) {
     miner_ = &miner;
     login_.why_unusable = [&miner](const BlockHeader& block) { return miner.why_unusable(block); };
-    refuses_extranonce_subscription_.assign(pools_.size(), false);
     Seconds delay = first_retry_delay;
     unsigned passes = 0;
+    PoolFailure last;
     while (!stop.stop_requested()) {
-        const auto [failure, was_healthy] = mine_on_current_pool(stop);
-        if (was_healthy) {
-            delay = first_retry_delay;
-            passes = 0;
-        }
-        current_ = (current_ + 1) % pools_.size();
-        if (stop.stop_requested() || current_ != 0) {
+        if (const auto pool = order_.next(seconds_since(started_))) {
+            current_ = *pool;
+            last = mine_on_current_pool(stop);
+            delay = last.was_healthy ? Seconds(0) : delay;
+            passes = last.was_healthy ? 0 : passes;
             continue;
         }
         if (options_->retries && ++passes > *options_->retries) {
-            miner.on_pools_exhausted(failure);
+            miner.on_pools_exhausted(last.message);
             return;
         }
-        sleep_unless_stopped(std::exchange(delay, std::min(2 * delay, max_retry_delay)), stop);
+        sleep_unless_stopped(delay, stop);
+        delay = std::clamp(2 * delay, first_retry_delay, max_retry_delay);
     }
 }
 
 Client::PoolFailure Client::mine_on_current_pool(const std::stop_token& stop) {
     std::shared_ptr<Session> session;
-    std::optional<Clock::time_point> opened;
-    std::string failure;
+    PoolFailure failure;
     try {
         session = open(current_, pools_[current_], stop);
-        for (opened = Clock::now(); session; session = run_session(session, stop)) {
+        begin_visit(false);
+        while (true) {
+            session = run_session(session, stop);
         }
     } catch (const std::exception& error) {
-        failure = format("{}: {}", (session ? session->pool() : pools_[current_]).endpoint.text(),
-                         sanitized(error.what()));
-        miner_->on_disconnected(stop.stop_requested() ? "" : failure,
+        failure.message =
+            format("{}: {}", (session ? session->pool() : pools_[current_]).endpoint.text(),
+                   sanitized(error.what()));
+        miner_->on_disconnected(stop.stop_requested() ? "" : failure.message,
                                 session ? session->codec().unanswered() : std::vector<Share>{});
     }
-    if (session && session->codec().awaits_extranonce_reply()) {
-        refuses_extranonce_subscription_[current_] = true;
-    }
     set_active_session(nullptr);
-    session.reset();
-    return {failure, opened && seconds_since(*opened) > healthy_seconds};
+    if (!session) {
+        return failure;
+    }
+    if (session->codec().awaits_extranonce_reply()) {
+        memories_[current_].refuses_extranonce_subscription = true;
+    }
+    const bool has_lasted =
+        seconds_since(visit_.opened) - visit_.redirect_seconds > healthy_seconds;
+    const bool has_worked = visit_.has_sent_share ? visit_.accepts_shares : has_lasted;
+    if (!has_worked || session->has_failed_shares()) {
+        order_.on_wasted_work(current_, seconds_since(started_));
+    }
+    failure.was_healthy = has_lasted;
+    return failure;
+}
+
+void Client::begin_visit(bool is_failback) {
+    using enum ShareWatch::Role;
+    visit_ = {};
+    // A node's rare shares are blocks, which are worth waiting for.
+    if (pools_.size() > 1 && pools_[current_].scheme != Scheme::http) {
+        visit_.role = is_failback && order_.is_suspect(current_) ? on_trial : has_backup;
+    }
 }
 
 void Client::set_active_session(const std::shared_ptr<Session>& session) {
@@ -169,41 +222,36 @@ std::shared_ptr<Session> Client::run_session(const std::shared_ptr<Session>& ses
                                              const std::stop_token& stop) {
     set_active_session(session);
     const Pool& pool = session->pool();
-    miner_->on_connected(pool.endpoint.text(), session->codec().dialect());
+    session->set_role(visit_.role);
+    miner_->on_connected(pool, session->codec().dialect());
     std::optional<Failback> failback;
     if (current_ != 0) {
-        failback.emplace([this](const std::stop_token& abandon) -> std::shared_ptr<Session> {
-            while (sleep_unless_stopped(Seconds(options_->failback), abandon),
-                   !abandon.stop_requested()) {
-                try {
-                    return open(0, pools_.front(), abandon);
-                } catch (const std::exception&) {
-                    continue; // The first pool is still down.
-                }
-            }
-            return nullptr;
+        const Seconds delay(order_.failback_wait(seconds_since(started_)));
+        failback.emplace([this, delay](const std::stop_token& abandon) {
+            return reach_first_pool(delay, abandon);
         });
     }
     while (!stop.stop_requested()) {
+        if (options_->report_hashrate && takes_rate_reports(options_->algorithm)) {
+            session->report_rate(rate_, rig_id_);
+        }
         const std::size_t room =
             max_unanswered_shares -
             std::min(max_unanswered_shares, session->codec().unanswered().size());
-        CodecOutput output = session->step(miner_->take_shares(room), Seconds(0.1));
+        std::vector<Share> shares = miner_->take_shares(room);
+        visit_.has_sent_share = visit_.has_sent_share || !shares.empty();
+        CodecOutput output = session->step(std::move(shares), Seconds(0.1));
         forward_output(output, pool);
-        if (const auto next = output.redirect ? redirected(pool, *output.redirect) : std::nullopt) {
-            miner_->on_disconnected(
-                format("{} redirects the miner to {}", pool.endpoint.text(), next->endpoint.text()),
-                {});
-            set_active_session(nullptr);
-            session->close();
-            sleep_unless_stopped(redirect_delay, stop);
-            auto moved = open(current_, *next, stop);
-            miner_->on_disconnected("", session->codec().unanswered());
-            return moved;
+        if (const auto& redirect = output.redirect) {
+            if (const auto next = redirected(pool, redirect->to)) {
+                return follow_redirect(*session, *next, redirect->wait_seconds, stop);
+            }
         }
         if (auto back = failback ? failback->take() : nullptr) {
             miner_->on_disconnected("the first pool is back", session->codec().unanswered());
             current_ = 0;
+            order_.on_failback();
+            begin_visit(true);
             set_active_session(nullptr);
             return back;
         }
@@ -211,7 +259,49 @@ std::shared_ptr<Session> Client::run_session(const std::shared_ptr<Session>& ses
     throw NetworkError("stopped");
 }
 
+std::shared_ptr<Session> Client::reach_first_pool(Seconds delay, const std::stop_token& stop) {
+    for (; sleep_unless_stopped(delay, stop), !stop.stop_requested();
+         delay = Seconds(options_->failback)) {
+        try {
+            return open(0, pools_.front(), stop);
+        } catch (const std::exception&) {
+            continue; // The first pool is still down.
+        }
+    }
+    return nullptr;
+}
+
+std::shared_ptr<Session> Client::follow_redirect(Session& from, const Pool& to, double wait_seconds,
+                                                 const std::stop_token& stop) {
+    if (from.seconds_open() > healthy_seconds) {
+        visit_.redirects_in_a_row = 0;
+        visit_.redirect_seconds = 0;
+    }
+    const bool is_on_trial = visit_.role == ShareWatch::Role::on_trial;
+    const double seconds_left =
+        (is_on_trial ? options_->response_timeout : max_redirect_seconds) - visit_.redirect_seconds;
+    if (++visit_.redirects_in_a_row > max_redirects || seconds_left <= 0) {
+        visit_.accepts_shares = false;
+        throw NetworkError("the server keeps redirecting the miner");
+    }
+    const Seconds wait(std::max(min_redirect_seconds, std::min(wait_seconds, seconds_left)));
+    visit_.redirect_seconds += wait.count();
+    miner_->on_disconnected(
+        format("{} redirects the miner to {}{}", from.pool().endpoint.text(), to.endpoint.text(),
+               wait_seconds > 0 ? ", after a wait of " + duration_text(wait.count()) : ""),
+        {});
+    set_active_session(nullptr);
+    from.close();
+    sleep_unless_stopped(wait, stop);
+    auto moved = open(current_, to, stop);
+    miner_->on_disconnected("", from.codec().unanswered());
+    return moved;
+}
+
 void Client::forward_output(CodecOutput& output, const Pool& pool) {
+    if (output.target) {
+        miner_->on_target(*output.target);
+    }
     if (output.work) {
         output.work->name = sanitized(output.work->name);
         miner_->on_job(std::move(*output.work));
@@ -220,6 +310,13 @@ void Client::forward_output(CodecOutput& output, const Pool& pool) {
         result.rejection =
             result.rejection ? std::optional(sanitized(*result.rejection)) : std::nullopt;
         miner_->on_share_result(result);
+        visit_.accepts_shares = !result.rejection;
+        if (visit_.accepts_shares) {
+            order_.on_accepted_share(current_);
+            visit_.role = std::min(visit_.role, ShareWatch::Role::has_backup);
+            visit_.redirects_in_a_row = 0;
+            visit_.redirect_seconds = 0;
+        }
     }
     for (const Share& share : output.lost) {
         miner_->on_share_lost(share);
@@ -239,12 +336,10 @@ std::shared_ptr<Session> Client::open(std::size_t pool_index, Pool pool,
         const std::scoped_lock lock(mutex_);
         cookie_secret_ = pool.password;
     }
-    Login login = login_;
-    login.extranonce_subscribe =
-        login.extranonce_subscribe && !refuses_extranonce_subscription_[pool_index];
-    return Session::open(pool, login, *options_, stop, [&](const std::string& warning) {
-        miner_->warn(format("{}: {}", pool.endpoint.text(), sanitized(warning)));
-    });
+    return Session::open(
+        pool, login_, memories_[pool_index], *options_, stop, [&](const std::string& warning) {
+            miner_->warn(format("{}: {}", pool.endpoint.text(), sanitized(warning)));
+        });
 }
 
 std::optional<Pool> Client::redirected(const Pool& pool, const net::Endpoint& to) {

@@ -1,8 +1,10 @@
 // Keeps the miner connected to the most preferred pool that works.
 #pragma once
 
+#include "mining/pool_order.hpp"
 #include "mining/session.hpp"
 
+#include <atomic>
 #include <mutex>
 
 namespace sluice::mining {
@@ -13,7 +15,7 @@ class Miner {
 public:
     virtual ~Miner() = default;
 
-    virtual void on_connected(const std::string& pool, const std::string& dialect) = 0;
+    virtual void on_connected(const Pool& pool, const std::string& dialect) = 0;
     /// All jobs are now invalid, and the `unanswered` shares will never get an answer. `why` is
     /// empty if there is nothing to report.
     virtual void on_disconnected(const std::string& why, const std::vector<Share>& unanswered) = 0;
@@ -21,6 +23,8 @@ public:
     [[nodiscard]] virtual std::optional<std::string>
     why_unusable(const BlockHeader& block) const = 0;
     virtual void on_job(PoolJob work) = 0;
+    /// Shares must meet this target from now on, whichever job they are for.
+    virtual void on_target(const Digest& target) = 0;
     /// Removes and returns up to `max_count` shares that wait to be sent, oldest first.
     virtual std::vector<Share> take_shares(std::size_t max_count) = 0;
     virtual void on_share_result(const ShareResult& result) = 0;
@@ -33,9 +37,9 @@ public:
     virtual void on_pools_exhausted(const std::string& why) = 0;
 };
 
-/// Moves to the next pool of the list when one fails. After the last pool it waits before it starts
-/// again, twice as long each time, from 1 to 30 s. While it mines on a backup, a second thread
-/// keeps trying the first pool, and the client returns there once that pool has a job.
+/// Moves to the next pool when one fails, as PoolOrder decides. After the last pool it waits before
+/// it starts again, twice as long each time, from 1 to 30 s. While it mines on a backup, a second
+/// thread keeps trying the first pool, and the client returns there once that pool has a job.
 class Client {
 public:
     /// Throws InputError for a URL, a login or a timeout that cannot work. `options` must outlive
@@ -47,11 +51,23 @@ public:
     void run(Miner& miner, const std::stop_token& stop);
     /// Tells the client that shares are waiting. Any thread may call it.
     void wake();
+    /// Sets the rate that pools are told, if the user wants that. Any thread may call it.
+    void set_rate(double hashes_per_second) { rate_ = hashes_per_second; }
 
 private:
+    /// What has happened since the miner last chose a pool, including where that redirected it.
+    struct Visit {
+        Clock::time_point opened = Clock::now();
+        ShareWatch::Role role = ShareWatch::Role::only_pool;
+        bool has_sent_share = false;
+        /// Whether the pool accepted the share that it answered last.
+        bool accepts_shares = false;
+        unsigned redirects_in_a_row = 0;
+        double redirect_seconds = 0; ///< The waits that those redirects have asked for.
+    };
     struct PoolFailure {
         std::string message;
-        /// Whether the connection lasted long enough to reset the count of retries.
+        /// Whether the pool worked for long enough to reset the count of retries.
         bool was_healthy = false;
     };
     /// Returns when the pool fails or a stop is requested.
@@ -60,6 +76,11 @@ private:
     /// session fails or a stop is requested.
     std::shared_ptr<Session> run_session(const std::shared_ptr<Session>& session,
                                          const std::stop_token& stop);
+    /// Keeps trying the first pool, after a wait of `delay`. Returns null once a stop is requested.
+    std::shared_ptr<Session> reach_first_pool(Seconds delay, const std::stop_token& stop);
+    std::shared_ptr<Session> follow_redirect(Session& from, const Pool& to, double wait_seconds,
+                                             const std::stop_token& stop);
+    void begin_visit(bool is_failback);
     /// Sets the session that wake() wakes.
     void set_active_session(const std::shared_ptr<Session>& session);
     void forward_output(CodecOutput& output, const Pool& pool);
@@ -76,9 +97,13 @@ private:
     Login login_;
     Miner* miner_ = nullptr;
     std::size_t current_ = 0;
-    /// For each pool, whether it has hung up after mining.extranonce.subscribe. The failback thread
-    /// reads this, so it changes only while there is no such thread.
-    std::vector<bool> refuses_extranonce_subscription_;
+    Clock::time_point started_ = Clock::now();
+    PoolOrder order_;
+    Visit visit_;
+    /// One for each pool. The failback thread uses the first, and only while a backup is current.
+    std::vector<PoolMemory> memories_;
+    std::atomic<double> rate_ = 0;
+    std::string rig_id_;
     /// Guards the two members below.
     mutable std::mutex mutex_;
     std::string cookie_secret_;

@@ -1,6 +1,7 @@
 #include "mining/controller.hpp"
 
 #include "mining/block_jobs.hpp"
+#include "mining/difficulty.hpp"
 #include "net/threads.hpp"
 
 #include <cmath>
@@ -13,20 +14,33 @@ constexpr double status_interval_seconds = 0.5;
 constexpr std::size_t max_queued_events = 10'000;
 constexpr u64 rejections_before_hint = 5;
 
+std::vector<DeviceInfo> infos_of(const WorkerThreads& workers) {
+    std::vector<DeviceInfo> infos(workers.size());
+    std::ranges::transform(workers, infos.begin(), &WorkerThread::info);
+    return infos;
+}
+
 } // namespace
 
 MiningController::MiningController(const Algorithm& algorithm, const MineOptions& options,
-                                   WorkerThreads workers, SensorReader read_sensors, Client& client)
-    : algorithm_(&algorithm), options_(&options), workers_(std::move(workers)),
-      read_sensors_(std::move(read_sensors)), client_(&client), rates_(workers_.size()),
-      temperature_limits_(workers_.size(), TemperatureLimit(options.max_celsius)),
-      shares_(workers_.size()), source_({[this](const BlockHeader& block) {
-                                             return job_for_block(*algorithm_, block, *options_);
-                                         },
-                                         [this] { client_->wake(); },
-                                         [this](const std::string& text) { queue_warning(text); }},
-                                        shares_),
-      loop_(workers_, source_, options, options) {}
+                                   const WorkerThreads& workers, Supervision supervision,
+                                   const SensorReader& read_sensors, Client& client)
+    : algorithm_(&algorithm), options_(&options), devices_(infos_of(workers)), client_(&client),
+      shares_(workers.size()), source_({[this](const BlockHeader& block) {
+                                            return job_for_block(*algorithm_, block, *options_);
+                                        },
+                                        [this] { client_->wake(); },
+                                        [this](const std::string& text) { queue_warning(text); }},
+                                       shares_),
+      loop_(workers, source_, options, options, std::move(supervision)) {
+    for (const DeviceInfo& device : devices_) {
+        const DeviceWatch& watch = watches_.emplace_back(device, read_sensors, options.max_celsius);
+        if (options.max_celsius && !watch.sensors.latest().celsius) {
+            warn(format("the temperature of {} cannot be read, so --max-temp does not protect it",
+                        device.id));
+        }
+    }
+}
 
 MiningStatus MiningController::run() {
     report();
@@ -71,11 +85,18 @@ MiningStatus MiningController::report() {
     const Scheduler::Snapshot snapshot = loop_.snapshot();
     const auto now = Clock::now();
     MiningStatus status = loop_.with_source([&] { return locked_status(snapshot); });
-    for (std::size_t i = 0; i < workers_.size(); ++i) {
-        status.devices[i].rate = rates_[i].update(now, snapshot.devices[i].searched);
-        apply_sensors(i, status.devices[i]);
+    for (std::size_t i = 0; i < devices_.size(); ++i) {
+        MinerFigures& figures = status.devices[i];
+        figures.rate = watches_[i].rate.update(now, snapshot.devices[i].searched);
+        apply_sensors(i, figures);
+        if (std::exchange(watches_[i].reported_restarts, figures.restarts) != figures.restarts) {
+            loop_.with_source([&] {
+                queue_event({"restarted", format("restart {}", figures.restarts), figures.id});
+            });
+        }
     }
     status.total = total_of(status.devices);
+    client_->set_rate(status.total.rate);
     deliver_events();
     if (options_->on_status) {
         options_->on_status(status);
@@ -87,12 +108,17 @@ MiningStatus MiningController::locked_status(const Scheduler::Snapshot& snapshot
     MiningStatus status = pool_status_;
     status.algorithm = algorithm_->name;
     status.seconds = seconds_since(started_);
+    if (last_accepted_) {
+        status.seconds_since_share = seconds_since(*last_accepted_);
+    }
     status.switch_delay_p99 = source_.switch_delay_p99();
-    for (std::size_t i = 0; i < workers_.size(); ++i) {
+    for (std::size_t i = 0; i < devices_.size(); ++i) {
         const DeviceReport& device = snapshot.devices[i];
         MinerFigures& figures = status.devices.emplace_back();
         figures.id = device.id;
-        figures.name = printable(workers_[i]->info().name);
+        figures.name = printable(devices_[i].name);
+        figures.pci_address = devices_[i].pci_address;
+        figures.restarts = snapshot.activities[i].generation;
         figures.error = printable(device.error);
         if (!device.error.empty()) {
             figures.state = "failed";
@@ -109,10 +135,14 @@ MiningStatus MiningController::locked_status(const Scheduler::Snapshot& snapshot
 }
 
 void MiningController::apply_sensors(std::size_t device, MinerFigures& figures) {
-    const Sensors sensors = read_sensors_(workers_[device]->info());
+    const Sensors sensors = watches_[device].sensors.latest();
     figures.celsius = sensors.celsius;
     figures.watts = sensors.watts;
-    TemperatureLimit& limit = temperature_limits_[device];
+    figures.fan_percent = sensors.fan_percent;
+    figures.core_mhz = sensors.core_mhz;
+    figures.memory_mhz = sensors.memory_mhz;
+    figures.hashes_per_joule = efficiency(figures.rate, sensors.watts);
+    TemperatureLimit& limit = watches_[device].temperature_limit;
     if (limit.update(sensors.celsius)) {
         loop_.pause(device, limit.is_too_hot());
         warn(format("{} is at {:.0f} C, and {}", figures.id, sensors.celsius.value_or(0),
@@ -139,15 +169,17 @@ void MiningController::deliver_events() {
     }
 }
 
-void MiningController::on_connected(const std::string& pool, const std::string& dialect) {
+void MiningController::on_connected(const Pool& pool, const std::string& dialect) {
+    const std::string address = pool.endpoint.text();
     loop_.with_source([&] {
-        if (!pool_status_.pool.empty() && pool_status_.pool != pool) {
+        if (!pool_status_.pool.empty() && pool_status_.pool != address) {
             ++pool_status_.pool_switches;
         }
-        pool_status_.pool = pool;
+        pool_status_.pool = address;
+        pool_status_.worker = printable(pool.rig_name());
         pool_status_.dialect = dialect;
         pool_status_.connected = true;
-        queue_event({"connected", format("{} ({})", pool, dialect), ""});
+        queue_event({"connected", format("{} ({})", address, dialect), ""});
     });
 }
 
@@ -173,11 +205,30 @@ void MiningController::on_job(PoolJob job) {
     });
 }
 
+void MiningController::on_target(const Digest& target) {
+    const double difficulty = difficulty_of(target);
+    loop_.with_source([&] {
+        source_.set_target(target);
+        if (std::exchange(pool_status_.difficulty, difficulty) != difficulty) {
+            queue_event({"difficulty", difficulty_text(difficulty), ""});
+        }
+    });
+}
+
 void MiningController::on_share_result(const ShareResult& result) {
     loop_.with_source([&] {
         shares_.add_result(result);
+        const MiningEvent::ShareDetails share{difficulty_of(result.share.hash), result.latency,
+                                              shares_.total(&ShareCounts::accepted),
+                                              shares_.total(&ShareCounts::rejected)};
+        pool_status_.latency = share.latency;
+        if (!result.rejection) {
+            pool_status_.best_share =
+                std::max(pool_status_.best_share.value_or(0), share.difficulty);
+            last_accepted_ = Clock::now();
+        }
         queue_event({result.rejection ? "rejected" : "accepted", result.rejection.value_or(""),
-                     workers_[result.share.device]->info().id});
+                     devices_[result.share.device].id, share});
         // Jobs for Ethash and Etchash look alike, so only rejections reveal a wrong choice.
         const std::string& name = algorithm_->name;
         if (shares_.rejections_in_a_row() == rejections_before_hint &&
@@ -214,7 +265,7 @@ std::optional<std::string> MiningController::why_unusable(const BlockHeader& blo
         return std::nullopt;
     }
     try {
-        return why_too_large(*job_for_block(*algorithm_, block, *options_), workers_);
+        return why_too_large(*job_for_block(*algorithm_, block, *options_), devices_);
     } catch (const InputError& error) {
         return error.what();
     }

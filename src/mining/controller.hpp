@@ -19,17 +19,19 @@ class MiningController final : private Miner {
 public:
     /// Starts the workers, which idle until there is a job. `algorithm`, `options` and `client`
     /// must outlive the controller.
-    MiningController(const Algorithm& algorithm, const MineOptions& options, WorkerThreads workers,
-                     SensorReader read_sensors, Client& client);
+    MiningController(const Algorithm& algorithm, const MineOptions& options,
+                     const WorkerThreads& workers, Supervision supervision,
+                     const SensorReader& read_sensors, Client& client);
 
     /// Runs the client on a new thread and mines, as described for mine(). Call it once.
     MiningStatus run();
 
 private:
     // These are called by the client's threads.
-    void on_connected(const std::string& pool, const std::string& dialect) override;
+    void on_connected(const Pool& pool, const std::string& dialect) override;
     void on_disconnected(const std::string& why, const std::vector<Share>& unanswered) override;
     void on_job(PoolJob job) override;
+    void on_target(const Digest& target) override;
     void on_share_result(const ShareResult& result) override;
     void on_share_lost(const Share& share) override;
     void on_message(const std::string& message) override;
@@ -56,17 +58,26 @@ private:
     // These never change.
     const Algorithm* algorithm_;
     const MineOptions* options_;
-    WorkerThreads workers_;
-    SensorReader read_sensors_;
+    std::vector<DeviceInfo> devices_;
     Client* client_;
     Clock::time_point started_ = Clock::now();
 
-    // These are used only by the thread that calls run(). Each has one element for each device.
-    std::vector<RecentRate> rates_;
-    std::vector<TemperatureLimit> temperature_limits_;
+    /// What the thread that calls run() keeps for one device.
+    struct DeviceWatch {
+        DeviceWatch(const DeviceInfo& device, const SensorReader& read_sensors,
+                    std::optional<double> max_celsius)
+            : sensors(device, read_sensors), temperature_limit(max_celsius) {}
+
+        SensorWatch sensors;
+        TemperatureLimit temperature_limit;
+        RecentRate rate;
+        u64 reported_restarts = 0;
+    };
+    std::deque<DeviceWatch> watches_;
 
     // These are guarded by the loop's lock.
     MiningStatus pool_status_; ///< Only the fields that describe the pool are set.
+    std::optional<Clock::time_point> last_accepted_;
     std::vector<MiningEvent> events_;
     std::optional<std::string> last_pool_failure_; ///< Set once no pool is left to try.
     ShareCounter shares_;

@@ -19,6 +19,9 @@ private:
     std::deque<std::pair<Clock::time_point, Count>> samples_;
 };
 
+/// Returns the hashes for each joule, if the power is known.
+std::optional<double> efficiency(double rate, std::optional<double> watts);
+
 /// Adds up the devices' figures. The state is "mining" if any device mines, "failed" if all have
 /// failed, and otherwise that of the last device that has not.
 MinerFigures total_of(const std::vector<MinerFigures>& devices);

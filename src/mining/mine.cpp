@@ -4,6 +4,7 @@
 #include "mining/controller.hpp"
 #include "mining/demo_pool.hpp"
 #include "mining/unused_options.hpp"
+#include "tune/choice.hpp"
 
 #include <cmath>
 
@@ -13,15 +14,21 @@ namespace {
 /// The demo pool's first shares each take this much work, in the unit of Job::cost().
 constexpr double first_demo_share_cost = 4e6;
 
-void warn_of_missing_sensors(const WorkerThreads& workers, const MineOptions& options,
-                             const SensorReader& read_sensors) {
+/// Returns each worker's launch settings.
+std::vector<LaunchOptions> launches_for(const WorkerThreads& workers, const MineOptions& options) {
+    const std::vector<LaunchOptions>& listed = options.gpu_launches;
+    std::vector<LaunchOptions> launches;
+    std::size_t gpus = 0;
     for (const auto& worker : workers) {
-        if (options.max_celsius && options.on_notice && !read_sensors(worker->info()).celsius) {
-            options.on_notice(
-                format("the temperature of {} cannot be read, so --max-temp does not protect it",
-                       worker->info().id));
-        }
+        const bool is_listed = worker->info().backend != Backend::cpu && !listed.empty();
+        launches.push_back(is_listed ? listed[std::min(gpus++, listed.size() - 1)]
+                                     : options.launch);
     }
+    if (gpus < listed.size() && options.on_notice) {
+        options.on_notice(format("launch settings were given for {} GPUs, but the miner has {}",
+                                 listed.size(), gpus));
+    }
+    return launches;
 }
 
 } // namespace
@@ -42,9 +49,15 @@ MiningStatus mine(const MineOptions& options, const MinerEnvironment& environmen
     Client client(demo ? std::vector{demo->address()} : options.pools, options,
                   environment.user_agent);
     report_unused_options(options);
-    const WorkerThreads workers = environment.select_workers();
-    warn_of_missing_sensors(workers, options, environment.read_sensors);
-    return MiningController(algorithm, options, workers, environment.read_sensors, client).run();
+    std::ranges::for_each(options.gpu_launches, [](const auto& launch) { validate(launch); });
+    WorkerThreads workers = environment.select_workers();
+    MiningController controller(algorithm, options, workers,
+                                {options.restart_devices ? environment.reopen_device : nullptr,
+                                 launches_for(workers, options)},
+                                environment.read_sensors, client);
+    // A worker that is replaced must not be kept alive here.
+    workers.clear();
+    return controller.run();
 }
 
 } // namespace sluice::mining

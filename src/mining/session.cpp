@@ -7,9 +7,9 @@
 namespace sluice::mining {
 namespace {
 
-/// The miner leaves a pool that rejects this many shares in a row, over this many jobs.
-constexpr unsigned max_rejections = 32;
-constexpr unsigned max_rejected_jobs = 3;
+/// After this many failed logins in a row, a pool's dialect is detected afresh.
+constexpr unsigned max_failed_logins = 5;
+constexpr double rate_report_seconds = 60;
 
 struct DialectAttempt {
     CodecMaker make;
@@ -49,6 +49,10 @@ template <class T> void move_onto(std::vector<T>& to, std::vector<T>& from) {
 
 } // namespace
 
+bool takes_rate_reports(const std::string& algorithm) {
+    return attempts_for(Scheme::stratum, algorithm).front().make != stratum_v1;
+}
+
 void require_dialect(const Pool& pool, const std::string& algorithm) {
     if (attempts_for(pool.scheme, algorithm).empty()) {
         throw InputError(
@@ -57,27 +61,47 @@ void require_dialect(const Pool& pool, const std::string& algorithm) {
     }
 }
 
-std::shared_ptr<Session> Session::open(const Pool& pool, const Login& login,
+std::shared_ptr<Session> Session::open(const Pool& pool, const Login& login, PoolMemory& memory,
                                        const MineOptions& options, const std::stop_token& stop,
                                        const std::function<void(const std::string&)>& warn) {
+    if (memory.failed_logins >= max_failed_logins) {
+        memory.dialect.reset();
+    }
+    const std::vector<DialectAttempt> attempts = attempts_for(pool.scheme, login.algorithm);
     std::vector<std::string> failures;
-    for (const DialectAttempt& attempt : attempts_for(pool.scheme, login.algorithm)) {
+    for (std::size_t number = 0; number < attempts.size(); ++number) {
+        if (memory.dialect.value_or(number) != number) {
+            continue;
+        }
+        const DialectAttempt& attempt = attempts[number];
         Login own = login;
         own.user = pool.user;
         own.password = pool.password;
+        own.account = pool.account;
+        own.worker = pool.worker;
         own.version_rolling = login.version_rolling && attempt.with_extensions;
-        own.extranonce_subscribe = login.extranonce_subscribe && attempt.with_extensions;
+        own.extranonce_subscribe = login.extranonce_subscribe && attempt.with_extensions &&
+                                   !memory.refuses_extranonce_subscription;
         std::random_device entropy;
         own.salt = std::uniform_int_distribution<u64>()(entropy);
         auto session = std::make_shared<Session>(
             pool, connect(pool, options.tls, Seconds(options.response_timeout), stop),
             attempt.make(own), options);
+        const auto remember = [&] {
+            if (session->codec().is_logged_in()) {
+                memory.dialect = number;
+                memory.failed_logins = 0;
+            }
+        };
         try {
             session->log_in(warn);
+            remember();
             return session;
         } catch (const PoolRefusal&) {
+            remember();
             throw;
         } catch (const NetworkError& error) {
+            ++memory.failed_logins;
             if (std::ranges::find(failures, error.what()) == failures.end()) {
                 failures.emplace_back(error.what());
             }
@@ -89,7 +113,8 @@ std::shared_ptr<Session> Session::open(const Pool& pool, const Login& login,
 Session::Session(Pool pool, std::unique_ptr<Transport> transport, std::unique_ptr<Codec> codec,
                  const MineOptions& options)
     : pool_(std::move(pool)), transport_(std::move(transport)), codec_(std::move(codec)),
-      response_timeout_(options.response_timeout), work_timeout_(options.work_timeout) {}
+      response_timeout_(options.response_timeout), work_timeout_(options.work_timeout),
+      watch_(options.response_timeout) {}
 
 void Session::log_in(const std::function<void(const std::string&)>& warn) {
     codec_->start();
@@ -109,17 +134,13 @@ void Session::log_in(const std::function<void(const std::string&)>& warn) {
 }
 
 CodecOutput Session::step(std::vector<Share> shares, Seconds wait) {
-    if (!codec_->awaits_share_result()) {
-        last_answered_ = Clock::now();
-    }
     for (Share& share : shares) {
+        share.sent = Clock::now();
+        watch_.on_sent(seconds_open());
         codec_->submit(std::move(share));
     }
-    if (seconds_since(last_answered_) > share_timeout_factor * response_timeout_) {
-        throw NetworkError("the server does not answer shares");
-    }
-    if (rejections_ >= max_rejections && rejected_jobs_ >= max_rejected_jobs) {
-        throw NetworkError(format("the server rejected {} shares in a row", rejections_));
+    if (const auto why = watch_.why_to_leave(seconds_open())) {
+        throw NetworkError(*why);
     }
     if (seconds_since(last_work_) > work_timeout_) {
         throw NetworkError(
@@ -129,6 +150,13 @@ CodecOutput Session::step(std::vector<Share> shares, Seconds wait) {
     // failed read cannot lose it.
     collected_.work || collected_.redirect ? flush() : exchange(wait);
     return std::exchange(collected_, {});
+}
+
+void Session::report_rate(double hashes_per_second, const std::string& rig_id) {
+    if (hashes_per_second > 0 && seconds_open() >= next_rate_report_) {
+        next_rate_report_ = seconds_open() + rate_report_seconds;
+        codec_->report_rate(hashes_per_second, rig_id);
+    }
 }
 
 void Session::exchange(Seconds wait) {
@@ -143,17 +171,17 @@ void Session::exchange(Seconds wait) {
 void Session::flush() {
     CodecOutput output = codec_->take_output();
     last_work_ = output.work || output.work_confirmed ? Clock::now() : last_work_;
-    for (const ShareResult& result : output.share_results) {
-        rejections_ = result.rejection ? rejections_ + 1 : 0;
-        rejected_jobs_ = result.rejection ? rejected_jobs_ : 0;
+    for (ShareResult& result : output.share_results) {
+        result.latency = seconds_since(result.share.sent);
+        watch_.on_result(seconds_open(), !result.rejection, codec_->awaits_share_result());
     }
     if (output.work) {
         output.work->is_clean =
             output.work->is_clean || (collected_.work && collected_.work->is_clean);
         collected_.work = std::move(output.work);
-        rejected_jobs_ += rejections_ > 0 ? 1 : 0;
+        watch_.on_job();
     }
-    last_answered_ = output.share_results.empty() ? last_answered_ : Clock::now();
+    collected_.target = output.target ? output.target : collected_.target;
     collected_.redirect = output.redirect ? output.redirect : collected_.redirect;
     move_onto(collected_.share_results, output.share_results);
     move_onto(collected_.lost, output.lost);

@@ -5,12 +5,23 @@
 
 namespace sluice::mining {
 
+/// What earlier logins have shown about a pool. Some pools ban a miner that keeps sending methods
+/// that they do not know.
+struct PoolMemory {
+    /// The position, among the dialects that the URL allows, of the one that last logged in.
+    std::optional<std::size_t> dialect;
+    /// How many logins in a row have since failed in that dialect.
+    unsigned failed_logins = 0;
+    bool refuses_extranonce_subscription = false;
+};
+
 /// Calls throw NetworkError when the pool fails or times out, and the session is then over.
 class Session {
 public:
-    /// Tries each dialect that the pool's URL allows, and returns once one has logged in and has a
-    /// job, or has been redirected. Until then, bad messages are reported to `warn`.
-    static std::shared_ptr<Session> open(const Pool& pool, const Login& login,
+    /// Tries each dialect that the pool's URL allows, or only the one that `memory` has, and
+    /// returns once one has logged in and has a job, or has been redirected. Until then, bad
+    /// messages are reported to `warn`.
+    static std::shared_ptr<Session> open(const Pool& pool, const Login& login, PoolMemory& memory,
                                          const MineOptions& options, const std::stop_token& stop,
                                          const std::function<void(const std::string&)>& warn);
 
@@ -20,11 +31,19 @@ public:
     /// Sends `shares` and any other message that is due, waits up to `wait` for the pool, and
     /// returns what has come from it since the last step.
     CodecOutput step(std::vector<Share> shares, Seconds wait);
+    void set_role(ShareWatch::Role role) { watch_.set_role(role); }
+    /// Tells the pool the rate, if that is due.
+    void report_rate(double hashes_per_second, const std::string& rig_id);
     /// Closes the connection. Only pool() and codec() may be called afterwards.
     void close() { transport_.reset(); }
     /// Makes step() return early. Any thread may call it.
     void wake() { transport_->wake(); }
 
+    /// Whether the session has ended because of how the pool treats shares.
+    [[nodiscard]] bool has_failed_shares() const {
+        return watch_.why_to_leave(seconds_open()).has_value();
+    }
+    [[nodiscard]] double seconds_open() const { return seconds_since(started_); }
     [[nodiscard]] const Pool& pool() const { return pool_; }
     [[nodiscard]] const Codec& codec() const { return *codec_; }
 
@@ -40,15 +59,15 @@ private:
     double response_timeout_;
     double work_timeout_;
     CodecOutput collected_;
-    /// The number of shares that were rejected in a row.
-    unsigned rejections_ = 0;
-    /// The number of jobs that have come since the first of those rejections.
-    unsigned rejected_jobs_ = 0;
+    ShareWatch watch_;
     Clock::time_point started_ = Clock::now();
     Clock::time_point last_work_ = started_;
-    /// The last time that a share was answered, or that none was waiting for an answer.
-    Clock::time_point last_answered_ = started_;
+    /// The first report waits until there is a rate to report.
+    double next_rate_report_ = 5;
 };
+
+/// Whether the algorithm's dialects have a way to tell a pool the hash rate. Stratum v1 has none.
+bool takes_rate_reports(const std::string& algorithm);
 
 /// Throws InputError if the pool's URL scheme has no dialect for the algorithm.
 void require_dialect(const Pool& pool, const std::string& algorithm);

@@ -25,6 +25,14 @@ void ShareCounter::add_result(const ShareResult& result) {
     ++counts.rejections[has_room ? *result.rejection : "other"];
 }
 
+u64 ShareCounter::total(u64 ShareCounts::* count) const {
+    u64 sum = 0;
+    for (const ShareCounts& shares : counts_) {
+        sum += shares.*count;
+    }
+    return sum;
+}
+
 bool ShareCounter::has_pending() const {
     return std::ranges::any_of(counts_, [](const ShareCounts& shares) {
         return shares.found > shares.accepted + shares.rejected + shares.stale;

@@ -23,6 +23,8 @@ public:
     }
     /// The number of shares, from any device, that were rejected since one was last accepted.
     [[nodiscard]] u64 rejections_in_a_row() const { return rejections_in_a_row_; }
+    /// Returns the sum of one of the counts over all devices.
+    [[nodiscard]] u64 total(u64 ShareCounts::* count) const;
     /// Whether any share has been found and has no outcome yet.
     [[nodiscard]] bool has_pending() const;
 

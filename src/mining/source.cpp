@@ -1,8 +1,10 @@
 #include "mining/source.hpp"
 
+#include "mining/difficulty.hpp"
 #include "util/text.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace sluice::mining {
 namespace {
@@ -44,6 +46,16 @@ void MiningSource::stop() {
     discard_stale_shares();
     remaining_ = {};
     returned_.clear();
+}
+
+void MiningSource::set_target(const Digest& target) {
+    target_ = target;
+    std::erase_if(unsent_shares_, [&](const Share& share) {
+        if (share.hash > target) {
+            shares_->add_stale(share.device);
+        }
+        return share.hash > target;
+    });
 }
 
 std::vector<Share> MiningSource::take_shares(std::size_t max_count) {
@@ -88,13 +100,19 @@ void MiningSource::finish(const Lease& lease, Findings findings) {
         if (is_solo && active.generation < oldest_valid_) {
             break;
         }
+        Digest hash{};
+        std::copy_n(hit.hash.begin(), std::min(hit.hash.size(), hash.size()), hash.begin());
+        if (target_ && hash > *target_) {
+            continue;
+        }
         shares_->add_found(lease.device);
         if (active.generation < oldest_valid_) {
             shares_->add_stale(lease.device);
             continue;
         }
-        unsent_shares_.push_back(
-            {active.unit.submission(hit), lease.device, 1 / lease.job->hit_chance()});
+        const double hashes =
+            std::max(1 / lease.job->hit_chance(), target_ ? hashes_to_reach(*target_) : 0);
+        unsent_shares_.push_back({active.unit.submission(hit), lease.device, hashes, hash});
         if (is_solo) {
             oldest_valid_ = ++generation_;
             remaining_ = {};
@@ -116,6 +134,7 @@ void MiningSource::open_unit(u64 serial, Count from) {
     remaining_ = {};
     auto unit = work_ ? work_->unit(serial) : std::nullopt;
     if (!unit) {
+        report_exhaustion();
         return;
     }
     try {
@@ -126,6 +145,13 @@ void MiningSource::open_unit(u64 serial, Count from) {
         resume_points_.back().serial = serial;
     } catch (const InputError& error) {
         hooks_.warn(format("skipped a job: {}", error.what()));
+    }
+}
+
+void MiningSource::report_exhaustion() {
+    if (work_ && !std::exchange(resume_points_.back().is_exhausted, true)) {
+        hooks_.warn(format("the nonces of job {} have run out, so the devices idle until the next",
+                           quote(work_->name)));
     }
 }
 

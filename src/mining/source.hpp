@@ -28,6 +28,8 @@ public:
     void start(PoolJob work);
     /// Drops the current job, and counts the shares that have not been sent as stale.
     void stop();
+    /// From now on, a hit whose hash is above `target` is not a share, whatever its job's target.
+    void set_target(const Digest& target);
     /// Removes and returns up to `max_count` unsent shares, oldest first.
     std::vector<Share> take_shares(std::size_t max_count);
 
@@ -56,10 +58,12 @@ private:
         std::string identity;
         u64 serial = 0;
         std::optional<Count> next_index;
+        bool is_exhausted = false;
     };
 
     /// Makes unit number `serial` of the current job the current unit, from the index `from` on.
     void open_unit(u64 serial, Count from);
+    void report_exhaustion();
     void discard_stale_shares();
     void release(const Lease& lease);
     /// Forgets the units that are no longer in use, and records the delay of the switch to a new
@@ -69,6 +73,7 @@ private:
     Hooks hooks_;
     ShareCounter* shares_;
     std::optional<PoolJob> work_;
+    std::optional<Digest> target_;
     /// Increases whenever the current job is replaced or dropped.
     u64 generation_ = 0;
     /// Hits in units of an earlier generation than this are stale.

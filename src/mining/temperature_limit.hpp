@@ -11,12 +11,13 @@ class TemperatureLimit {
 public:
     explicit TemperatureLimit(std::optional<double> max_celsius) : max_celsius_(max_celsius) {}
 
-    /// Takes a new reading, and returns whether is_too_hot() has changed. With no limit or no
-    /// reading, a device is never too hot.
+    /// Takes a new reading, and returns whether is_too_hot() has changed. With no limit, a
+    /// device is never too hot. With no reading, it stays as it was.
     bool update(std::optional<double> celsius) {
         const bool was_too_hot = is_too_hot_;
-        is_too_hot_ = max_celsius_ && celsius &&
-                      *celsius >= *max_celsius_ - (was_too_hot ? cooling_degrees : 0);
+        if (max_celsius_ && celsius) {
+            is_too_hot_ = *celsius >= *max_celsius_ - (was_too_hot ? cooling_degrees : 0);
+        }
         return is_too_hot_ != was_too_hot;
     }
 

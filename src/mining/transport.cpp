@@ -10,7 +10,6 @@
 namespace sluice::mining {
 namespace {
 
-constexpr Seconds long_poll_timeout(24 * 3600);
 constexpr std::size_t max_open_requests = 128;
 constexpr unsigned max_share_attempts = 6;
 constexpr Seconds retry_delay(0.2);
@@ -20,7 +19,7 @@ public:
     LineTransport(const Pool& pool, const TlsOptions& tls, Seconds timeout,
                   const std::stop_token& stop)
         : socket_(stop, timeout) {
-        socket_.connect(pool.endpoint, tls);
+        socket_.connect(pool.endpoint, tls, pool.proxy);
     }
 
     void send(const OutgoingMessage& message) override { socket_.write(message.text + "\n"); }
@@ -31,8 +30,7 @@ private:
     net::Socket socket_;
 };
 
-/// Each request has its own connection and thread, so that a long poll or a slow submission delays
-/// no other request.
+/// Each request has its own connection and thread, so that a slow one delays no other.
 class HttpTransport final : public Transport {
 public:
     HttpTransport(Pool pool, TlsOptions tls, Seconds timeout, std::stop_token stop)
@@ -49,8 +47,12 @@ public:
             throw NetworkError("the node leaves too many requests unanswered");
         }
         const std::scoped_lock lock(mutex_);
+        if (message.kind == MessageKind::poll && is_polling_) {
+            return;
+        }
         requests_.push_back(
             net::start_task("a request to the node", [this, message] { post(message); }));
+        is_polling_ = is_polling_ || message.kind == MessageKind::poll;
         shares_in_flight_ += message.kind == MessageKind::share ? 1 : 0;
     }
 
@@ -73,13 +75,12 @@ public:
 private:
     [[nodiscard]] std::string exchange(const OutgoingMessage& message) const {
         net::Socket socket(closing_.get_token(), timeout_);
-        socket.connect(pool_.endpoint, tls_);
+        socket.connect(pool_.endpoint, tls_, pool_.proxy);
         const std::string login = pool_.user.empty() ? "" : pool_.user + ":" + pool_.password;
         const Seconds wait =
             timeout_ * (message.kind == MessageKind::share ? share_timeout_factor : 1);
         net::HttpResponse response = net::send_request(
-            socket, {"POST", pool_.path, pool_.endpoint.text(), login, message.text},
-            message.kind == MessageKind::long_poll ? long_poll_timeout : wait);
+            socket, {"POST", pool_.path, pool_.endpoint.text(), login, message.text}, wait);
         if (response.status == 401 || response.status == 403) {
             throw PoolRefusal(format("the node refused the login (HTTP {})", response.status));
         }
@@ -90,9 +91,7 @@ private:
         return std::move(response.body);
     }
 
-    /// A block is sent up to six times, so that it is not lost while a node is briefly busy. A long
-    /// poll is repeated without limit, because proxies cut it; the ordinary polls, which are not
-    /// repeated, notice if the node has gone.
+    /// A block is sent up to six times, so that it is not lost while a node is briefly busy.
     [[nodiscard]] std::string post_with_retries(const OutgoingMessage& message) const {
         for (unsigned tries = 1;; ++tries) {
             try {
@@ -100,13 +99,12 @@ private:
             } catch (const PoolRefusal&) {
                 throw;
             } catch (const NetworkError&) {
-                if (closing_.stop_requested() || message.kind == MessageKind::plain ||
-                    (message.kind == MessageKind::share && tries == max_share_attempts)) {
+                if (closing_.stop_requested() || message.kind != MessageKind::share ||
+                    tries == max_share_attempts) {
                     throw;
                 }
             }
-            sleep_unless_stopped(retry_delay * std::min(tries, max_share_attempts),
-                                 closing_.get_token());
+            sleep_unless_stopped(retry_delay * tries, closing_.get_token());
         }
     }
 
@@ -121,6 +119,7 @@ private:
         const std::scoped_lock lock(mutex_);
         std::ranges::move(answer, std::back_inserter(bodies_));
         failure_ = failure_ ? failure_ : failure;
+        is_polling_ = is_polling_ && message.kind != MessageKind::poll;
         shares_in_flight_ -= message.kind == MessageKind::share ? 1 : 0;
         changed_.notify_all();
     }
@@ -139,6 +138,7 @@ private:
     std::vector<std::string> bodies_;
     std::optional<std::string> failure_;
     unsigned shares_in_flight_ = 0;
+    bool is_polling_ = false;
     bool woken_ = false;
     /// This comes last, because destroying it waits for threads that use the other members.
     std::list<std::future<void>> requests_;

@@ -2,12 +2,9 @@
 #pragma once
 
 #include "mining/protocol/codec.hpp"
+#include "mining/share_watch.hpp"
 
 namespace sluice::mining {
-
-/// A share's answer may take this many times the response timeout, because a node needs time to
-/// check a block and a busy pool falls behind.
-inline constexpr double share_timeout_factor = 3;
 
 /// Sleeps for `length`, or until a stop is requested.
 void sleep_unless_stopped(Seconds length, const std::stop_token& stop);

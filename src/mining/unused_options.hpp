@@ -5,8 +5,9 @@
 
 namespace sluice::mining {
 
-/// Warns of each such option through `on_notice`. For an unused TLS option it throws InputError
-/// instead, because the user would believe that a clear-text connection was protected.
+/// Warns of each such option, and of a login that is ambiguous, through `on_notice`. For an unused
+/// TLS option it throws InputError instead, because the user would believe that a clear-text
+/// connection was protected.
 void report_unused_options(const MineOptions& options);
 
 } // namespace sluice::mining

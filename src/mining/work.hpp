@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/range.hpp"
+#include "util/clock.hpp"
 
 namespace sluice::mining {
 
@@ -40,12 +41,17 @@ struct Share {
     std::size_t device = 0;
     /// The number of hashes that finding such a share takes on average.
     double hashes = 0;
+    /// The share's hash, as a number.
+    Digest hash{};
+    Clock::time_point sent{};
 };
 
 struct ShareResult {
     Share share;
     /// The pool's reason, or `nullopt` if it accepted the share.
     std::optional<std::string> rejection;
+    /// The seconds from sending the share to the answer.
+    double latency = 0;
 };
 
 } // namespace sluice::mining

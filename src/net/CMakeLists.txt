@@ -1,1 +1,1 @@
-sluice_add_sources(sluice http.cpp server.cpp socket.cpp)
+sluice_add_sources(sluice http.cpp server.cpp socket.cpp socks.cpp)

@@ -1,5 +1,6 @@
 #include "net/socket.hpp"
 
+#include "net/socks.hpp"
 #include "net/threads.hpp"
 #include "platform/environment.hpp"
 #include "platform/network.hpp"
@@ -12,6 +13,7 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/post.hpp>
+#include <boost/asio/read.hpp>
 #include <boost/asio/ssl.hpp>
 #include <boost/asio/write.hpp>
 
@@ -164,7 +166,31 @@ Socket::Socket(Socket&&) noexcept = default;
 Socket& Socket::operator=(Socket&&) noexcept = default;
 Socket::~Socket() = default;
 
-void Socket::connect(const Endpoint& endpoint, const TlsOptions& tls) {
+void Socket::connect(const Endpoint& endpoint, const TlsOptions& tls,
+                     const std::optional<Proxy>& proxy) {
+    proxy ? connect_through(*proxy, endpoint) : connect_directly(endpoint);
+    if (endpoint.tls) {
+        start_tls(endpoint.host, tls);
+    }
+}
+
+void Socket::connect_through(const Proxy& proxy, const Endpoint& endpoint) {
+    try {
+        connect_directly(proxy.endpoint);
+    } catch (const NetworkError& error) {
+        throw NetworkError(format("the proxy {}: {}", proxy.endpoint.text(), error.what()));
+    }
+    // Nothing past the proxy's reply may be read, because that belongs to the pool or to TLS.
+    open_socks_tunnel(proxy, endpoint, [this](const std::string& request, std::size_t size) {
+        write(request);
+        impl_->await("get the proxy's answer", [&](const Impl::Completion& done) {
+            asio::async_read(impl_->socket, asio::buffer(impl_->chunk, size), done);
+        });
+        return std::string(impl_->chunk.data(), size);
+    });
+}
+
+void Socket::connect_directly(const Endpoint& endpoint) {
     Impl& impl = *impl_;
     tcp::resolver resolver(impl.io);
     tcp::resolver::results_type addresses;
@@ -198,13 +224,14 @@ void Socket::connect(const Endpoint& endpoint, const TlsOptions& tls) {
     // Shares should leave at once. If the option cannot be set, they are only a little slower.
     ErrorCode ignored;
     std::ignore = impl.socket.set_option(tcp::no_delay(true), ignored);
-    if (!endpoint.tls) {
-        return;
-    }
+}
+
+void Socket::start_tls(const std::string& host, const TlsOptions& tls) {
+    Impl& impl = *impl_;
     impl.pinned = tls.fingerprint.has_value();
     impl.secure = std::make_unique<asio::ssl::stream<tcp::socket&>>(
         impl.socket, impl.context.emplace(context_for(tls)));
-    expect_host(impl.secure->native_handle(), endpoint.host);
+    expect_host(impl.secure->native_handle(), host);
     impl.await("complete the TLS handshake", [&](const Impl::Completion& done) {
         impl.secure->async_handshake(asio::ssl::stream_base::client,
                                      [done](ErrorCode code) { done(code, 0); });

@@ -21,6 +21,13 @@ struct Endpoint {
     [[nodiscard]] std::string text() const;
 };
 
+/// A SOCKS5 proxy. It has no login if the user is empty.
+struct Proxy {
+    Endpoint endpoint;
+    std::string user;
+    std::string password;
+};
+
 /// One connection. Its calls block, and only one thread may make them at a time, except for wake().
 /// They throw NetworkError if the connection fails, if connecting or sending takes longer than the
 /// timeout, or within about 50 ms of a stop request. After that, the socket must not be used again.
@@ -32,8 +39,10 @@ public:
     ~Socket();
 
     /// Tries each of the host's addresses in turn. For a TLS endpoint, it checks the certificate
-    /// and the host's name, or only the fingerprint if `tls` has one.
-    void connect(const Endpoint& endpoint, const TlsOptions& tls);
+    /// and the host's name, or only the fingerprint if `tls` has one. With a proxy, only the
+    /// proxy's name is looked up here.
+    void connect(const Endpoint& endpoint, const TlsOptions& tls,
+                 const std::optional<Proxy>& proxy = std::nullopt);
 
     void write(std::string_view bytes);
     /// Returns the bytes that have arrived. If there are none, it waits for up to `wait` or until
@@ -51,6 +60,10 @@ public:
     [[nodiscard]] Seconds timeout() const;
 
 private:
+    void connect_directly(const Endpoint& endpoint);
+    void connect_through(const Proxy& proxy, const Endpoint& endpoint);
+    void start_tls(const std::string& host, const TlsOptions& tls);
+
     friend class Listener;
     struct Impl;
     std::unique_ptr<Impl> impl_;

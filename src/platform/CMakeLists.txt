@@ -3,6 +3,7 @@ sluice_add_sources(sluice replace_file.cpp utc_time.cpp)
 
 set(linux
   c_compiler.cpp
+  child_process.cpp
   cpu_model.cpp
   crash_guard.cpp
   driver_libraries.cpp
@@ -18,7 +19,7 @@ set(linux
   temp_dir.cpp
   terminal.cpp
 )
-set(windows ${linux} access_rights.cpp utf8_paths.cpp win32.cpp)
+set(windows ${linux} access_rights.cpp spawn.cpp utf8_paths.cpp win32.cpp)
 list(APPEND linux control_groups.cpp)
 list(TRANSFORM linux PREPEND linux/)
 list(TRANSFORM windows PREPEND windows/)

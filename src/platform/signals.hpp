@@ -12,6 +12,9 @@ void catch_interrupts();
 /// Whether an interrupt has arrived since catch_interrupts().
 bool interrupted();
 
+/// After this call, a write to a closed pipe fails, and does not end the process.
+void ignore_broken_pipes();
+
 /// Ends the process without running destructors, flushing streams or waiting for any thread.
 [[noreturn]] void exit_at_once(int status);
 

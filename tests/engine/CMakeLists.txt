@@ -3,5 +3,6 @@ sluice_add_sources(sluice_tests
   goals_test.cpp
   loop_test.cpp
   range_tracker_test.cpp
+  recovery_test.cpp
   specialiser_test.cpp
 )

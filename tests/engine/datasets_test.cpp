@@ -4,6 +4,7 @@
 #include "engine/search.hpp"
 #include "support/altered_device.hpp"
 #include "support/checks.hpp"
+#include "support/scratch.hpp"
 #include "tune/choice.hpp"
 
 namespace sluice::test {
@@ -103,11 +104,63 @@ TEST_F(Dags, ADagThatIsCorruptedLaterIsBuiltAgain) {
     static_cast<void>(run_search(workers, {job, {0, 300}, Goal::all}, {}));
     dag.lock()->write(0, Bytes(dag_bytes / 8));
 
-    const Result result = run_search(workers, {job, {0, 300}, Goal::all}, {});
-    EXPECT_GT(result.devices[0].false_hits, 0U);
+    // The search must be repeated if the damage shows only after some hits have been delivered.
+    Result result;
+    try {
+        result = run_search(workers, {job, {0, 300}, Goal::all}, {});
+        EXPECT_GT(result.devices[0].false_hits, 0U);
+    } catch (const SearchError& error) {
+        EXPECT_GT(error.so_far().devices[0].false_hits, 0U);
+        result = run_search(workers, {job, {0, 300}, Goal::all}, {});
+    }
     EXPECT_EQ(device->allocations_of(dag_threshold_bytes), 3);
-    EXPECT_TRUE(std::ranges::includes(expected, result.hits, {}, &Hit::index, &Hit::index));
-    EXPECT_EQ(result.hits.back(), expected.back());
+    EXPECT_EQ(result.hits, expected);
+}
+
+TEST_F(Dags, ARangeWhoseHitsCameFromADamagedDagCountsAsNotSearched) {
+    const Scratch folder;
+    std::weak_ptr<Buffer> dag;
+    device->on_load = [&](const Buffers& buffers) { dag = buffers.empty() ? dag : buffers[0]; };
+    const WorkerThreads workers = workers_on(device);
+    const Search all{job_at("ethash", 0), {0, all_indices}, Goal::all, Clock::now(), "test"};
+    SearchOptions options;
+    options.checkpoint = (folder.path() / "job").string();
+    options.launch.intensity = 8;
+    std::vector<Hit> hits;
+    options.on_hit = [&](const Hit& hit) { hits.push_back(hit); };
+    options.should_stop = [&] { return hits.size() > 10; };
+    const Result first = run_search(workers, all, options);
+    const std::vector<Hit> first_hits = std::exchange(hits, {});
+
+    // The DAG is damaged between two batches, once this run has delivered hits of its own.
+    std::atomic<bool> has_new_hits = false;
+    device->on_launch = [&] {
+        if (has_new_hits.exchange(false)) {
+            dag.lock()->write(0, Bytes(dag_bytes / 8));
+        }
+    };
+    options.on_hit = [&, count = std::size_t{0}](const Hit&) mutable {
+        if (++count == first_hits.size() + 100) {
+            has_new_hits = true;
+        }
+    };
+    options.should_stop = nullptr;
+    options.launch.streams = 1;
+    try {
+        static_cast<void>(run_search(workers, all, options));
+        ADD_FAILURE() << "an endless search ended without an error";
+    } catch (const SearchError& error) {
+        EXPECT_THAT(error.what(), HasSubstr("DAG turned out to be damaged"));
+        EXPECT_EQ(error.so_far().status, Status::stopped);
+        EXPECT_EQ(error.so_far().resume_from, first.resume_from);
+        EXPECT_EQ(error.so_far().searched, first.searched);
+    }
+
+    options.on_hit = nullptr;
+    options.should_stop = [] { return true; };
+    const Result resumed = run_search(workers, all, options);
+    EXPECT_EQ(resumed.resumed, first.searched);
+    EXPECT_EQ(resumed.hits, search(all.job, resumed.searched).hits);
 }
 
 TEST_F(Dags, TheNextEpochIsBuiltBeforeItIsNeeded) {

@@ -57,7 +57,7 @@ Findings collect_at_random(Range range, CollectorPtr collector, u64 seed) {
             tracker.finish(leased.back(), findings_in(leased.back().range));
         }
         leased.pop_back();
-        if (random.below(50) == 0 && !tracker.done()) {
+        if (random.below(50) == 0 && !tracker.done() && tracker.collector().reopen()) {
             tracker.reopen(range.first + random.below(100));
         }
     }

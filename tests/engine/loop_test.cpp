@@ -184,7 +184,8 @@ TEST(Loop, WhenTheLastDeviceFailsItSaysHowFarItGot) {
     std::vector<u64> delivered;
     options.on_hit = [&](const Hit& hit) { delivered.push_back(hit.index); };
     EXPECT_EQ(error_of<DeviceError>([&] { return search_all({failing}, options); }),
-              "gpu0 failed: broken (every index before 1005 was tested)");
+              "gpu0 failed: broken (every index before 1005 was tested); go on with --start 1005 "
+              "--count 199000");
     EXPECT_THAT(delivered, ElementsAre(5, 6));
 }
 

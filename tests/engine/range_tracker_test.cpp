@@ -75,7 +75,7 @@ TEST(RangeTracker, ReopeningRepeatsFinishedWorkButNotWorkInFlight) {
     tracker.take({nullptr, {0, 60}});
     tracker.finish({nullptr, {0, 20}}, {});
     tracker.finish({nullptr, {40, 20}}, {});
-    EXPECT_TRUE(tracker.reopen(10));
+    tracker.reopen(10);
     EXPECT_EQ(tracker.searched(), 10U);
     EXPECT_EQ(tracker.next().value_or(Lease{}).range, (Range{10, 10}));
     tracker.take({nullptr, {10, 10}});

@@ -4,6 +4,8 @@
 #include "api/options/requests.hpp"
 #include "cli/batch_line.hpp"
 #include "cli/config.hpp"
+#include "cli/foreign_flags.hpp"
+#include "cli/gpu_lists.hpp"
 #include "core/compact_target.hpp"
 #include "engine/checkpoint_format.hpp"
 #include "family/puzzle/nonce_format.hpp"
@@ -12,6 +14,7 @@
 #include "function/flat/interpreter.hpp"
 #include "function/translation.hpp"
 #include "mining/protocol/address.hpp"
+#include "net/socks.hpp"
 #include "platform/environment.hpp"
 #include "pool_dialects.hpp"
 #include "tune/store.hpp"
@@ -59,10 +62,35 @@ void url(const std::string& text) {
     PoolOptions options;
     options.url = text;
     tolerate([&] { return mining::parse_pool(options); });
+    options.worker = "rig";
+    tolerate([&] { return mining::parse_pool(options).rig_name(); });
     tolerate([&] { return mining::parse_endpoint("api", text); });
+    tolerate([&] { return mining::parse_proxy(text); });
 }
 
-void address(const std::string& text) { require(mining::script_for_address(text).size() <= 42); }
+/// The text is all that a proxy sends.
+void socks(const std::string& text) {
+    std::string_view rest = text;
+    net::open_socks_tunnel({{}, "user", "password"}, {"pool.example", 1},
+                           [&](const std::string& /*request*/, std::size_t size) {
+                               if (rest.size() < size) {
+                                   throw NetworkError("the proxy hung up");
+                               }
+                               return std::string(
+                                   std::exchange(rest, rest.substr(size)).substr(0, size));
+                           });
+}
+
+void flags(const std::string& text) {
+    static const cli::Command mine = cli::mine_command();
+    const auto pieces = split(text, ' ');
+    const std::vector<std::string> words(pieces.begin(), pieces.end());
+    require(cli::translate_foreign_flags(words, mine.flags).warnings.size() <= words.size());
+    MineOptions options;
+    cli::apply_gpu_lists({{"grid-size", words}}, options);
+}
+
+void address(const std::string& text) { require(mining::payout_for(text).script.size() <= 42); }
 
 void values(const std::string& text) {
     tolerate([&] {
@@ -148,7 +176,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
         {"pool", pool},         {"url", url},           {"address", address},
         {"values", values},     {"config", config},     {"checkpoint", checkpoint},
         {"artifact", artifact}, {"keywords", keywords}, {"tuning", tuning},
-        {"source", source}}.at(sluice::environment("SLUICE_FUZZ_TARGET").value_or(""));
+        {"socks", socks},       {"flags", flags},       {"source", source},
+    }.at(sluice::environment("SLUICE_FUZZ_TARGET").value_or(""));
     tolerate([&] { target({data, size}); });
     return 0;
 }

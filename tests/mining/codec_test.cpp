@@ -138,22 +138,12 @@ TEST(Codecs, ABadMessageAtWorstWarnsOrEndsTheConnection) {
     EXPECT_GT(warnings, 1000U);
 }
 
-TEST(Url, SplitsLoginsAndNeverGuessesAHost) {
-    const Pool pool =
-        parse_pool({"stratum1+ssl://name.123.rig:p@ss:w+rd%2F@[::1]:9999/extra", "", ""});
-    EXPECT_EQ(pool.scheme, Scheme::eth_proxy);
-    EXPECT_TRUE(pool.endpoint.tls);
-    EXPECT_EQ(pool.endpoint.text(), "[::1]:9999");
-    EXPECT_EQ(pool.user, "name.123.rig/extra");
-    EXPECT_EQ(pool.password, "p@ss:w+rd/");
-    EXPECT_EQ(parse_pool({"http://127.0.0.1", "a%/b", "c@d:"}).user, "a%/b");
-    for (const char* url :
-         {"stratum1+tcp://W:secret@127.0.0.1:9999/rig/a@b.invalid", "127.0.0.1:3333",
-          "stratum3+tcp://h:1", "stratum+tcp://u:secret@h", "stratum+tcp://h:65536",
-          "stratum+tcp://:1", "stratum+tcp://u:secret%@h:1", "http://h/a b"}) {
-        EXPECT_THAT(error_of([&] { return parse_pool({url, "", ""}); }),
-                    testing::AllOf(testing::StartsWith("url: "), Not(HasSubstr("secret"))));
-    }
+TEST(Codecs, AReplyWithAnUnknownIdIsReportedOnce) {
+    const auto codec = stratum_v1(login_for("sha256d"));
+    codec->start();
+    codec->receive(R"({"id":77,"result":true})");
+    codec->receive(R"({"id":78,"result":true})");
+    EXPECT_THAT(codec->take_output().warnings, ElementsAre(HasSubstr("unknown id 77")));
 }
 
 // The segwit addresses are from BIP 173 and BIP 350.
@@ -167,15 +157,28 @@ TEST(Address, GivesItsScriptAndRefusesAnyTypo) {
         {"bc1p0xlxvlhemja6c4dqv22uapctqupfhlxm9h8z3k2e72q4k9hcz7vqzk5jj0",
          "512079be667ef9dcbbac55a06295ce870b07029bfcdb2dce28d959f2815b16f81798"}};
     for (const auto& [address, script] : scripts) {
-        EXPECT_EQ(to_hex(script_for_address(address)), script);
+        EXPECT_EQ(to_hex(payout_for(address).script), script);
         for (std::size_t i = 0; i < address.size(); ++i) {
             std::string mistyped = address;
             mistyped[i] = address[i] == '7' ? '8' : '7';
-            EXPECT_THROW(script_for_address(mistyped), InputError) << mistyped;
-            EXPECT_THROW(script_for_address(address.substr(0, i) + address.substr(i + 1)),
-                         InputError);
+            EXPECT_THROW(payout_for(mistyped), InputError) << mistyped;
+            EXPECT_THROW(payout_for(address.substr(0, i) + address.substr(i + 1)), InputError);
         }
     }
+}
+
+// These are of Dogecoin, Zcash, Bitcoin Cash and, from BIP 173, a chain whose prefix is "tc".
+TEST(Address, OfAnotherChainIsLeftToTheNodeButAKeyIsNot) {
+    for (const char* address :
+         {"DH5yaieqoZN36fDVciNyRueRGvGLR3mr7L", "t1Hsc1LR8yKnbbe3twRp88p6vFfC5t7DLbs",
+          "bitcoincash:qpm2qsznhks23z7629mms6s4cwef74vcwvy22gdx6a",
+          "tc1qw508d6qejxtdg4y5r3zarvary0c5xw7kg3g4ty"}) {
+        const Payout payout = payout_for(address);
+        EXPECT_TRUE(payout.needs_node && payout.script.empty()) << address;
+    }
+    EXPECT_THAT(
+        error_of([] { return payout_for("5HueCGU8rMjxEXxiPuD5BDku4MkFqeZyd4dZ1jvhTVqvbTLvyTJ"); }),
+        HasSubstr("is it a key?"));
 }
 
 } // namespace

@@ -6,6 +6,7 @@ import http.server
 import json
 import socket
 import threading
+import time
 from fractions import Fraction
 
 import ethash
@@ -38,8 +39,8 @@ class Pool:
         self.tls = tls
         self.peer = None
         self.lock = threading.RLock()
-        self.calls, self.good, self.bad = [], [], []
-        self.jobs = {}
+        self.calls, self.good, self.bad, self.logins = [], [], [], []
+        self.jobs, self.seen = {}, set()
         threading.Thread(target=self.serve, daemon=True).start()
 
     def __enter__(self):
@@ -72,6 +73,7 @@ class Pool:
             if reply is not None:
                 self.send({"id": call["id"], **reply})
             if call["method"] == "mining.authorize":
+                self.logins.append(time.monotonic())
                 self.new_job()
 
     def shape(self, call, result):
@@ -88,7 +90,8 @@ class Pool:
         self.send({"id": None, "method": method, "params": params})
 
     def record(self, job, share, is_good):
-        is_good = is_good and (job, share) not in self.good
+        is_good = is_good and (job, share) not in self.seen
+        self.seen.add((job, share))
         (self.good if is_good else self.bad).append((job, share))
         return is_good
 
@@ -123,7 +126,7 @@ class BitcoinPool(Pool):
             self.notify("mining.notify", *parts, *header, clean, *self.more)
             return job
 
-    def on_submit(self, user, job, second, time, nonce, *bits):
+    def on_submit(self, user, job, second, ntime, nonce, *bits):
         previous, first, size, target = self.jobs[job]
         root = sha256d(bytes.fromhex("0100" + first + second + "ff" * 5000))
         for sibling in self.branch:
@@ -131,11 +134,37 @@ class BitcoinPool(Pool):
         mask = self.mask if bits else 0
         rolled = int(bits[0], 16) if bits else 0
         version = (self.version & ~mask) | (rolled & mask)
-        end = b"".join(bytes.fromhex(word)[::-1] for word in (time, "1d00ffff", nonce))
+        end = b"".join(bytes.fromhex(word)[::-1] for word in (ntime, "1d00ffff", nonce))
         header = version.to_bytes(4, "little") + previous + root + end
         is_formed = len(second) == 2 * size and rolled & ~mask == 0
         passes = int.from_bytes(sha256d(header), "little") <= target
         return self.record(job, header, is_formed and passes)
+
+
+class SickPool(BitcoinPool):
+    """Its sickness is "mute" (to shares), "rejects", "redirects", "hangs up" or None."""
+
+    sickness = None
+
+    def on_subscribe(self, *agent):
+        if self.sickness == "hangs up":
+            raise OSError
+        return super().on_subscribe(*agent)
+
+    def new_job(self, clean=True):
+        job = super().new_job(clean)
+        if self.sickness == "redirects":
+            self.notify("client.reconnect")
+        return job
+
+    def on_submit(self, *share):
+        if self.sickness == "hangs up":
+            raise OSError
+        return not self.sickness and super().on_submit(*share)
+
+    def shape(self, call, result):
+        is_ignored = call["method"] == "mining.submit" and self.sickness in ("mute", "redirects")
+        return None if is_ignored else super().shape(call, result)
 
 
 class DagPool(Pool):

@@ -28,9 +28,11 @@ protected:
         return lease;
     }
 
+    std::vector<std::string> warnings;
     mining::ShareCounter shares{3};
-    mining::MiningSource source{
-        {[](const BlockHeader&) { return listed_job({}, 1, 1); }, [] {}, {}}, shares};
+    mining::MiningSource source{{[](const BlockHeader&) { return listed_job({}, 1, 1); }, [] {},
+                                 [this](const std::string& text) { warnings.push_back(text); }},
+                                shares};
 };
 
 TEST_F(Source, UnequalAndFailingDevicesGiveEachNonceOnceAndThenIdle) {
@@ -58,6 +60,8 @@ TEST_F(Source, UnequalAndFailingDevicesGiveEachNonceOnceAndThenIdle) {
     EXPECT_EQ(*nonces.begin(), "1000");
     EXPECT_EQ(*nonces.rbegin(), "3999");
     EXPECT_FALSE(loop.with_source([&] { return source.has_work(); }));
+    EXPECT_THAT(loop.with_source([&] { return warnings; }),
+                ElementsAre(HasSubstr("the nonces of job 'a' have run out")));
 }
 
 TEST_F(Source, AHitIsSubmittedForItsOwnJobUntilACleanJobMakesItStale) {
@@ -71,6 +75,21 @@ TEST_F(Source, AHitIsSubmittedForItsOwnJobUntilACleanJobMakesItStale) {
     source.finish(second, {{Hit{1015, {}, {}}}});
     EXPECT_THAT(source.take_shares(9), IsEmpty());
     EXPECT_EQ(shares.counts(0).found, 2U);
+    EXPECT_EQ(shares.counts(0).stale, 1U);
+}
+
+TEST_F(Source, SharesUnderANewerDifficultyAreHeldBack) {
+    source.start(work_named("a", true));
+    const auto find_two = [&] {
+        source.finish(take(10), {{Hit{1, Bytes{0x0f}, {}}, Hit{2, Bytes{0x1f}, {}}}});
+    };
+    find_two();
+    source.set_target(Digest{0x10});
+    find_two();
+    EXPECT_THAT(source.take_shares(9),
+                testing::AllOf(testing::SizeIs(2),
+                               testing::Each(testing::Field(&mining::Share::hash, Digest{0x0f}))));
+    EXPECT_EQ(shares.counts(0).found, 3U);
     EXPECT_EQ(shares.counts(0).stale, 1U);
 }
 

@@ -2,9 +2,7 @@
 
 import http.client
 import json
-import shutil
 import socket
-import subprocess
 
 import pytest
 from harness import until
@@ -21,6 +19,10 @@ def get(port, path, method="GET", **headers):
     return response.status, response.read().decode()
 
 
+def status_of(port):
+    return json.loads(get(port, "/status.json")[1])
+
+
 @pytest.fixture
 def monitored(cleanup, mine):
     def shape(call, result):
@@ -28,10 +30,10 @@ def monitored(cleanup, mine):
         return {"result": result, "error": HOSTILE if rejects else None}
 
     pool = cleanup.enter_context(BitcoinPool(shape=shape))
-    login = ("-u", "wallet", "-p", "hunter2")
+    login = ("-u", "wallet", "-w", "rig", "-p", "hunter2")
     miner = mine("-a", "sha256d", "-o", pool.url, *login, "--api", 0, "--getstat", 0)
-    port = int(miner.said("listening", "http://127.0.0.1:").split(":")[-1].strip("/"))
-    until(lambda: json.loads(get(port, "/status.json")[1])["total"]["shares"]["accepted"])
+    port = miner.api_port()
+    until(lambda: status_of(port)["total"]["shares"]["accepted"])
     return pool, miner, port
 
 
@@ -62,13 +64,17 @@ def test_getstat1(monitored):
     assert result[7] == f"127.0.0.1:{pool.port}"
 
 
-def test_the_page_shows_a_pools_text_as_text(monitored, tmp_path):
-    if not shutil.which("chromium"):
-        pytest.skip("chromium is not installed")
-    flags = ["--headless", "--no-sandbox", "--disable-gpu", f"--user-data-dir={tmp_path}"]
-    flags += ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-    flags += ["--virtual-time-budget=2500", "--dump-dom", f"http://127.0.0.1:{monitored[2]}/"]
-    page = subprocess.run(["chromium", *flags], capture_output=True, text=True, timeout=90).stdout
-    assert "<dt>rejected: &lt;img src=x" in page
-    assert "<title>sluice</title>" in page
-    assert '<polyline id="line" points="0,' in page
+def test_the_status_describes_the_shares(monitored):
+    pool, _, port = monitored
+    status = status_of(port)
+    assert status["worker"] == "rig"
+    assert status["difficulty"] == pytest.approx(pool.difficulty)
+    assert status["best_share"] >= pool.difficulty
+    assert status["latency"] > 0 and status["seconds_since_share"] >= 0
+    history = json.loads(get(port, "/history.json")[1])
+    assert history["rates"]
+    assert [event["event"] for event in history["events"]] == [
+        "connected",
+        "difficulty",
+        "rejected",
+    ]

@@ -1,7 +1,10 @@
 """Solo mining: litecoind checks our blocks, and test nodes do so for the DAG algorithms."""
 
+import json
+
 import pytest
 from harness import until
+from litecoin import start_regtest
 from pools import EthProxyPool, KawpowPool, serve_as_node
 
 
@@ -28,6 +31,41 @@ def test_litecoind_accepts_our_blocks(litecoin, mine):
     # "inconclusive" if it is valid but another came first.
     reasons = {reason for miner in miners for reason in miner.events("rejected")}
     assert reasons - {"inconclusive"} == {"high-hash"}
+
+
+def test_many_rigs_and_starts_leave_litecoind_a_worker(litecoin, cleanup, mine):
+    """The node has four workers. The rigs are shown a target that they cannot meet."""
+    call, flags = litecoin
+    payout = ("--payout", call("getnewaddress"))
+
+    def relay(request, _headers):
+        result = call(request["method"], *request["params"])
+        return 200, json.dumps({"id": request["id"], "result": result | {"target": "01"}})
+
+    url = serve_as_node(cleanup, None, relay)
+    rigs = [mine("-a", "sha256d", "-o", url, *payout, "-i", 8) for _ in range(5)]
+    for rig in rigs:
+        rig.said("job", "block 1")
+    for rig in rigs[:4]:
+        rig.stop()
+    solo = mine(*flags, *payout)
+    solo.said("accepted", "")
+    assert solo.events("disconnected") == []
+    until(lambda: len(set(rigs[4].events("job"))) > 1)
+
+
+def test_litecoind_accepts_our_blocks_with_mweb_active(cleanup, tmp_path, mine):
+    call, flags = start_regtest(cleanup, tmp_path, mweb=f"0:{2**40}")
+    address = call("getnewaddress")
+    call("generatetoaddress", 431, address)
+    # The first block after the fork must move coins into the extension block.
+    assert call("sendtoaddress", call("getnewaddress", "", "mweb"), 1)
+    miner = mine(*flags, "--payout-script", call("getaddressinfo", address)["scriptPubKey"])
+    until(lambda: call("getblockcount") >= 440)
+    miner.stop()
+    block = call("getblock", call("getbestblockhash"), 2)
+    assert block["mweb"] and block["tx"][0]["vout"][0]["scriptPubKey"]["addresses"] == [address]
+    assert set(miner.events("rejected")) <= {"inconclusive", "high-hash"}
 
 
 class RavencoinChain(KawpowPool):

@@ -55,21 +55,18 @@ def test_version_rolling(bitcoin, mask):
     follows_a_new_job(pool)
 
 
-def test_a_job_keeps_the_difficulty_that_it_came_with(bitcoin):
+def test_a_higher_difficulty_applies_at_once_and_a_lower_one_with_the_next_job(bitcoin):
     pool, miner = bitcoin()
-    pool.difficulty *= 4
-    pool.notify("mining.set_difficulty", pool.difficulty)
-    harder = target_of(pool.difficulty)
-    found = len(pool.good) + 20
-    until(
-        lambda: any(int(sha256d(share)[::-1].hex(), 16) > harder for _, share in pool.good[found:])
-    )
-    pool.jobs["0"] = (*pool.jobs["0"][:3], harder)  # Some pools enforce it at once.
-    until(lambda: miner.events("rejected"))
-    job = pool.new_job()
-    until(lambda: pool.shares_of(job) >= 10)
-    assert {of for of, _ in pool.bad} == {"0"}
-    assert len(miner.events("connected")) == 1
+    harder = target_of(pool.difficulty * 4)
+    for factor, text in ((4, "0.0002441"), (1 / 4, "1.526e-05")):
+        pool.notify("mining.set_difficulty", pool.difficulty * factor)
+        miner.said("difficulty", text)
+        # Up to 64 shares may have been on their way.
+        sent = len(pool.good) + 64
+        until(lambda count=sent: len(pool.good) > count + 40)
+        hashes = [int(sha256d(share)[::-1].hex(), 16) for _, share in pool.good[sent:]]
+        assert (max(hashes) <= harder) == (factor > 1)
+    assert pool.bad == []
 
 
 def test_a_stream_of_clean_jobs_reports_its_delay(bitcoin):
@@ -253,6 +250,10 @@ def test_failover_and_return(bitcoin, cleanup):
     until(lambda: again.good)
     assert backup.bad == again.bad == []
     assert miner.stop()["pool_switches"] == 2
+
+
+def test_p2pools_null_answer_to_the_login_is_a_yes(bitcoin):
+    follows_a_new_job(bitcoin(on_authorize=lambda *_: None)[0])
 
 
 def test_a_pool_that_sends_no_new_job_is_left(bitcoin):

@@ -77,6 +77,11 @@ def test_the_deb_asks_only_for_that_library(tmp_path):
     assert nonce_from(on_old_glibc(tmp_path / "usr" / "bin" / "sluice")) == NONCE
 
 
+def test_the_package_for_hiveos_holds_the_portable_program(tmp_path):
+    output_of("tar", "-xf", package("hiveos/sluice-*.tar.gz"), "-C", tmp_path)
+    assert nonce_from(on_old_glibc(tmp_path / "sluice" / "sluice")) == NONCE
+
+
 @pytest.mark.parametrize("version", ["3.10", "3.11", "3.12"])
 def test_a_wheel_searches(version, tmp_path):
     output_of(RELEASE / f"python{version}" / "bin" / "python", "-m", "venv", tmp_path)

@@ -55,6 +55,45 @@ def test_cuda_calls_leave_the_callers_context_alone(fake_cuda, command):
     assert re.search("self-test|wrong", outcome.stderr), outcome.stderr
 
 
+def test_a_fault_says_that_the_process_must_be_restarted(fake_cuda, monkeypatch):
+    monkeypatch.setenv("FAKE_CUDA_FAULT", "1")
+    outcome = run("solve", "--zero-bits", 8, "-d", "cuda")
+    assert outcome.returncode == 3
+    assert "(CUDA error 700); this process must be restarted" in outcome.stderr
+
+
+FAKE_NVML = """
+int nvmlInit_v2(void) { return 0; }
+int nvmlDeviceGetHandleByPciBusId_v2(char* address, void** card) { return *card = address, 0; }
+int nvmlDeviceGetTotalEnergyConsumption(void) { return 3; }
+int nvmlDeviceGetTemperature(void* card, int sensor, int* value) { return *value = 81, 0; }
+int nvmlDeviceGetPowerUsage(void* card, int* value) { return *value = 120500, 0; }
+int nvmlDeviceGetFanSpeed(void* card, int* value) { return *value = 45, 0; }
+int nvmlDeviceGetClockInfo(void* card, int clock, int* value) { return *value = 1000 + clock, 0; }
+"""
+
+
+def test_the_miner_shows_what_nvml_reports(fake_cuda, libraries):
+    build_library(libraries / "libnvidia-ml.so.1", FAKE_NVML)
+    flags = ("-d", "cuda,cpu", "--threads", 1, "--max-temp", 80, "--time-limit", 0.5, "--json")
+    outcome = run("mine", "-a", "sha256d", "--demo", *flags)
+    card = json.loads(outcome.stdout)["devices"][0]
+    keys = ("celsius", "watts", "fan_percent", "core_mhz", "memory_mhz", "pci_address")
+    assert [card[key] for key in keys] == [81, 120.5, 45, 1000, 1002, "0001:01:01.0"]
+    assert "cuda:0 is at 81 C, and pauses" in outcome.stderr
+
+
+def test_the_example_unit_fails_where_no_gpu_works(libraries, monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    monkeypatch.setenv("OCL_ICD_VENDORS", str(libraries / "none"))
+    unit = (ROOT / "examples/sluice.service").read_text()
+    command = re.search(r"^ExecStart=\S+ (.*)", unit, re.MULTILINE)[1]
+    arguments = command.replace("${CREDENTIALS_DIRECTORY}", ".").split()
+    outcome = run(*arguments, "--demo", "--api", 0, "--time-limit", 1, cwd=ROOT / "examples")
+    assert (outcome.returncode, "'gpu' is not available" in outcome.stderr) == (3, True)
+    assert "+tcp" not in (ROOT / "examples/rig.toml").read_text()
+
+
 def build_with_a_missing_dependency(path):
     needed = path.with_name("libgone.so.1")
     build_library(needed, "int gone;", "-Wl,-soname,libgone.so.1")

@@ -37,7 +37,8 @@ public:
         if (on_load) {
             on_load(buffers);
         }
-        return real_->load(kernel, tuning, std::move(buffers));
+        return std::make_unique<WatchedProgram>(real_->load(kernel, tuning, std::move(buffers)),
+                                                on_launch);
     }
 
     /// The total size of the buffers that are still alive.
@@ -60,8 +61,28 @@ public:
     DeviceInfo altered;
     u64 memory_limit = ~u64{0};
     std::function<void(const Buffers&)> on_load;
+    std::function<void()> on_launch;
 
 private:
+    class WatchedProgram final : public Program {
+    public:
+        WatchedProgram(std::unique_ptr<Program> real, const std::function<void()>& hook)
+            : real_(std::move(real)), hook_(&hook) {}
+
+        [[nodiscard]] LaunchShape shape() const override { return real_->shape(); }
+
+        std::unique_ptr<QueuedBatch> launch(const Bytes& constants, Range batch) override {
+            if (*hook_) {
+                (*hook_)();
+            }
+            return real_->launch(constants, batch);
+        }
+
+    private:
+        std::unique_ptr<Program> real_;
+        const std::function<void()>* hook_;
+    };
+
     std::unique_ptr<Device> real_;
     mutable std::mutex mutex_;
     std::vector<std::pair<u64, std::weak_ptr<Buffer>>> allocations_;

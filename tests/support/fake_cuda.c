@@ -60,6 +60,11 @@ int cuMemAllocHost_v2(void** memory, size_t bytes) {
 }
 int cuMemFreeHost(void* memory) { return free(memory), in_context(__func__); }
 
+int cuEventSynchronize(void) {
+    enum { illegal_address = 700 };
+    return getenv("FAKE_CUDA_FAULT") ? illegal_address : in_context(__func__);
+}
+
 int nvrtcVersion(int* major, int* minor) { return *major = 13, *minor = 0, 0; }
 int nvrtcGetNumSupportedArchs(int* count) { return *count = 1, 0; }
 int nvrtcGetSupportedArchs(int* architectures) { return *architectures = 90, 0; }

@@ -10,15 +10,22 @@ API = ROOT / "src" / "backend" / "opencl" / "api.hpp"
 # No OpenCL function that we call has more than twelve arguments. Each is an integer or a pointer.
 WRAPPER = r"""
 #include <dlfcn.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#define IS_DUE(fault) (access(FOLDER "/" fault, F_OK) == 0 || unlink(FOLDER "/" fault "-once") == 0)
+static int launch_fails(void) {
+    static int is_broken;
+    if (IS_DUE("hang")) for (;;) pause();
+    if (IS_DUE("crash")) raise(SIGKILL);
+    if (IS_DUE("slow")) usleep(20000);
+    return is_broken = is_broken || IS_DUE("error");
+}
 #define FORWARD(name)                                                                          \
     long name(long a, long b, long c, long d, long e, long f, long g, long h, long i, long j,  \
               long k, long l) {                                                                \
-        const int launches = strcmp(#name, "clEnqueueNDRangeKernel") == 0;                     \
-        while (launches && access(FOLDER "/hang", F_OK) == 0) pause();                         \
-        if (launches && access(FOLDER "/error", F_OK) == 0) return -5;                         \
+        if (strcmp(#name, "clEnqueueNDRangeKernel") == 0 && launch_fails()) return -5;         \
         static int calls;                                                                      \
         if (strcmp(#name, "clGetPlatformIDs") == 0 && !calls++ && !access(FOLDER "/cut", F_OK)) \
             strtok(getenv("OCL_ICD_FILENAMES"), ":");                                          \
@@ -31,7 +38,9 @@ WRAPPER = r"""
 def wrap_opencl(tmp_path, monkeypatch):
     """Makes the program load the wrapper, and returns the folder whose files control it.
 
-    A file named "error" makes kernel launches fail, and one named "hang" makes them wait for ever.
+    A file named "error" makes kernel launches fail for the rest of the process, as a fault does
+    under CUDA. With "hang" they wait for ever, "crash" ends the process, and "slow" adds 20 ms to
+    each. A name that ends in "-once" is removed by the first process that acts on it.
     With "cut", the wrapper truncates OCL_ICD_FILENAMES in place, as some OpenCL loaders do.
     """
     need_device("opencl")

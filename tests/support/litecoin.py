@@ -18,14 +18,15 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def start_regtest(cleanup, tmp_path):
+def start_regtest(cleanup, tmp_path, mweb="0:0"):
     """Starts a regtest node, and the one peer without which it gives no block templates.
 
+    `mweb` holds the times at which the vote on that soft fork starts and ends.
     Returns a function that makes an RPC call, and the flags with which to mine on the node.
     """
     need_program(LITECOIND)
     peer_port, rpc_port = free_port(), free_port()
-    quiet = ["-regtest", "-listenonion=0", "-discover=0", "-dnsseed=0", "-vbparams=mweb:0:0"]
+    quiet = ["-regtest", "-listenonion=0", "-discover=0", "-dnsseed=0", f"-vbparams=mweb:{mweb}"]
     quiet += [f"-maxtipage={2**31}"]
     peer = ["-connect=0", "-listen=1", f"-bind=127.0.0.1:{peer_port}", "-server=0"]
     node = [f"-connect=127.0.0.1:{peer_port}", "-listen=0", "-fallbackfee=0.001"]

@@ -10,6 +10,7 @@ sluice_add_sources(sluice_tests
   ../engine/goals_test.cpp
   ../engine/loop_test.cpp
   ../engine/range_tracker_test.cpp
+  ../engine/recovery_test.cpp
   ../engine/specialiser_test.cpp
   ../support/scratch.cpp
   ../support/scripted.cpp

@@ -1,11 +1,14 @@
 """The miner, its status port, and its trust in Windows's certificate store."""
 
+import contextlib
 import json
+import os
 import shutil
 import signal
 import socket
 import ssl
 import urllib.request
+from pathlib import Path
 
 from harness import until
 from pools import BitcoinPool
@@ -40,6 +43,36 @@ def test_the_demo_pool_accepts_shares_and_the_status_port_is_not_shared(sluice, 
     outcome = finish(miner)
     assert outcome.returncode == 130
     assert json.loads(outcome.stdout)["total"]["shares"]["rejected"] == 0
+
+
+def test_a_gpu_whose_process_ends_is_restarted_in_a_new_one(sluice, cleanup):
+    pool = cleanup.enter_context(BitcoinPool(difficulty=2**-12, mask=0x1FFFE000))
+    flags = ("-a", "sha256d", "-d", "opencl", "--untuned", "--json", "-o", pool.url, "-u", "w")
+    # The mark lets the test find the processes that it has started, as Wine detaches them.
+    mark = f"SLUICE_TEST_MINER={pool.port}".encode()
+    miner = start(sluice, "mine", *flags, "--time-limit", 170, SLUICE_TEST_MINER=str(pool.port))
+    cleanup.callback(miner.kill)
+
+    def device_processes():
+        found = []
+        for folder in Path("/proc").glob("[0-9]*"):
+            with contextlib.suppress(OSError):
+                is_ours = mark in (folder / "environ").read_bytes().split(b"\0")
+                if is_ours and b"--serve-device" in (folder / "cmdline").read_bytes():
+                    found.append(int(folder.name))
+        return found
+
+    first_event(miner, "accepted")
+    (child,) = device_processes()
+    os.kill(child, signal.SIGKILL)
+    assert "the process that drives it ended" in first_event(miner, "warning")["text"]
+    first_event(miner, "restarted")
+    job = pool.new_job()
+    until(lambda: pool.shares_of(job))
+    miner.send_signal(signal.SIGINT)
+    total = json.loads(finish(miner).stdout)["total"]
+    assert (total["restarts"], total["shares"]["accepted"], pool.bad) == (1, len(pool.good), [])
+    until(lambda: not device_processes())
 
 
 def test_a_pool_is_trusted_once_its_certificate_is_in_the_store(sluice, cleanup, certificate):

@@ -1,6 +1,7 @@
 #include "backend/cuda/driver.hpp"
 
 #include "backend/common/driver_library.hpp"
+#include "core/device.hpp"
 #include "platform/driver_libraries.hpp"
 
 namespace sluice::cuda {
@@ -14,6 +15,12 @@ Driver bind_driver(const SharedLibrary& library) {
     return loaded;
 }
 
+/// The codes from `stack_error` to `launch_failed` are all faults in a kernel.
+bool is_permanent(CudaStatus code) {
+    return code == memory_error || code == illegal_address || code == launch_timeout ||
+           (code >= stack_error && code <= launch_failed);
+}
+
 } // namespace
 
 const Driver& driver() {
@@ -23,12 +30,17 @@ const Driver& driver() {
 }
 
 void check(CudaStatus code, const char* action) {
-    if (code != 0) {
-        const char* text = nullptr;
-        driver().error_text(code, &text);
-        throw DeviceError(format("could not {}: {} (CUDA error {})", action,
-                                 text != nullptr ? text : "unknown error", code));
+    if (code == 0) {
+        return;
     }
+    const char* text = nullptr;
+    driver().error_text(code, &text);
+    const std::string message = format("could not {}: {} (CUDA error {})", action,
+                                       text != nullptr ? text : "unknown error", code);
+    if (is_permanent(code)) {
+        throw DriverLost(message);
+    }
+    throw DeviceError(message);
 }
 
 } // namespace sluice::cuda

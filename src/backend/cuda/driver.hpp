@@ -15,6 +15,11 @@ using CudaAddress = u64;
 // X(our name, NVIDIA's name, value)
 #define SLUICE_CUDA_CONSTANTS(X)                                                                   \
     X(no_device, CUDA_ERROR_NO_DEVICE, 100)                                                        \
+    X(memory_error, CUDA_ERROR_ECC_UNCORRECTABLE, 214)                                             \
+    X(illegal_address, CUDA_ERROR_ILLEGAL_ADDRESS, 700)                                            \
+    X(launch_timeout, CUDA_ERROR_LAUNCH_TIMEOUT, 702)                                              \
+    X(stack_error, CUDA_ERROR_HARDWARE_STACK_ERROR, 714)                                           \
+    X(launch_failed, CUDA_ERROR_LAUNCH_FAILED, 719)                                                \
     X(device_max_block_size, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1)                         \
     X(device_multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                        \
     X(device_pci_bus, CU_DEVICE_ATTRIBUTE_PCI_BUS_ID, 33)                                          \
@@ -91,7 +96,8 @@ struct Driver {
 const Driver& driver();
 
 /// Throws DeviceError unless `code` means success. The message starts with "could not " and
-/// `action`.
+/// `action`. After a fault in a kernel the error is a DriverLost, because even a new context would
+/// fail.
 void check(CudaStatus code, const char* action);
 
 } // namespace sluice::cuda

@@ -10,7 +10,9 @@ namespace sluice::nvml {
     X(find, nvmlDeviceGetHandleByPciBusId_v2, (const char*, void**))                               \
     X(millijoules, nvmlDeviceGetTotalEnergyConsumption, (void*, unsigned long long*))              \
     X(celsius, nvmlDeviceGetTemperature, (void*, int, unsigned*))                                  \
-    X(milliwatts, nvmlDeviceGetPowerUsage, (void*, unsigned*))
+    X(milliwatts, nvmlDeviceGetPowerUsage, (void*, unsigned*))                                     \
+    X(fan_percent, nvmlDeviceGetFanSpeed, (void*, unsigned*))                                      \
+    X(megahertz, nvmlDeviceGetClockInfo, (void*, int, unsigned*))
 
 struct Nvml {
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the macro expands to a declaration.

@@ -58,18 +58,23 @@ std::string why_no_reading(const DeviceInfo& device) {
     return failure.empty() ? "NVML does not report one for it" : failure;
 }
 
-Reading read(const DeviceInfo& device) {
+Sensors read(const DeviceInfo& device) {
     constexpr int chip_sensor = 0;
+    constexpr int core_clock = 0;
+    constexpr int memory_clock = 2;
     void* card = find_card(device);
-    Reading reading;
-    unsigned value = 0;
-    if (card != nullptr && nvml().celsius(card, chip_sensor, &value) == 0) {
-        reading.celsius = value;
+    if (card == nullptr) {
+        return {};
     }
-    if (card != nullptr && nvml().milliwatts(card, &value) == 0) {
-        reading.watts = value / 1000.0;
-    }
-    return reading;
+    const auto reading = [card](double unit, auto function, auto... which) {
+        unsigned value = 0;
+        return function(card, which..., &value) == 0 ? std::optional(value / unit) : std::nullopt;
+    };
+    return {.celsius = reading(1, nvml().celsius, chip_sensor),
+            .watts = reading(1000, nvml().milliwatts),
+            .fan_percent = reading(1, nvml().fan_percent),
+            .core_mhz = reading(1, nvml().megahertz, core_clock),
+            .memory_mhz = reading(1, nvml().megahertz, memory_clock)};
 }
 
 PowerMeter::PowerMeter(const DeviceInfo& device) : card_(find_card(device)) {}

@@ -1,17 +1,13 @@
-// Reading the temperature and power of NVIDIA's cards.
+// Reading the sensors and the power of NVIDIA's cards.
 #pragma once
 
+#include "core/sensors.hpp"
 #include "sluice/devices.hpp"
 #include "util/clock.hpp"
 
 namespace sluice::nvml {
 
-/// A card's sensors at one moment. A value is missing if NVML does not report it for the device.
-struct Reading {
-    std::optional<double> celsius;
-    std::optional<double> watts;
-};
-Reading read(const DeviceInfo& device);
+Sensors read(const DeviceInfo& device);
 
 /// Explains why a temperature or a power reading of `device` is missing, to follow a colon in a
 /// message. If NVML could not be loaded, it gives the loader's reason.

@@ -6,5 +6,6 @@ sluice_add_sources(sluice
   dag_work.cpp
   fields.cpp
   getwork.cpp
+  node.cpp
   stratum_v1.cpp
 )

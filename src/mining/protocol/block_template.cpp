@@ -1,7 +1,6 @@
-// Solo mining with getblocktemplate: Bitcoin's (BIP 22, 34, 141 and 145) and Ravencoin's.
+#include "mining/protocol/block_template.hpp"
+
 #include "core/rule.hpp"
-#include "mining/protocol/codec.hpp"
-#include "mining/protocol/dag_work.hpp"
 #include "mining/protocol/merkle.hpp"
 #include "net/http.hpp"
 #include "reference/sha256.hpp"
@@ -11,11 +10,9 @@
 namespace sluice::mining {
 namespace {
 
-constexpr double poll_seconds = 1;
-/// The time between ordinary polls while a long poll waits for the next block. They then serve only
-/// to bring new transactions and a new timestamp.
-constexpr double refresh_seconds = 20;
 constexpr std::size_t max_transactions = 1'000'000;
+/// Bitcoin Cash and its forks have refused any smaller transaction.
+constexpr std::size_t min_coinbase_bytes = 100;
 
 /// Returns the shortest script that pushes `height`, with which BIP 34 starts a coinbase.
 Bytes height_script(u32 height) {
@@ -71,8 +68,13 @@ public:
             ids.push_back(reversed(
                 transaction.at(transaction.at("txid").exists() ? "txid" : "hash").bytes(32)));
         }
+        // Litecoin's extension block follows the transactions, after a byte that says it is there.
+        if (const Field extension = from.at("mweb"); extension.exists()) {
+            transactions_hex_ += "01" + to_hex(extension.bytes(1, net::max_http_body_bytes));
+        }
         count_ = ids.size() + 1;
         branch_ = branch_of(std::move(ids));
+        padding_ = min_coinbase_bytes - std::min(min_coinbase_bytes, coinbase(0, false).size());
     }
 
     [[nodiscard]] BlockHeader header(u64 serial) const {
@@ -98,6 +100,7 @@ private:
     [[nodiscard]] Bytes coinbase(u64 serial, bool with_witness) const {
         Bytes script = height_script(height_);
         append_script(script, memory_of(salt_ + serial));
+        script.resize(script.size() + padding_);
 
         Bytes bytes = memory_of(u32{2});
         // These are the segwit marker and flag, if any, and the number of inputs.
@@ -133,130 +136,43 @@ private:
     std::string work_id_;
     std::string transactions_hex_;
     std::size_t count_ = 0;
+    std::size_t padding_ = 0;
     std::vector<Bytes> branch_;
-};
-
-class NodeCodec final : public Codec {
-public:
-    NodeCodec(Login login, bool is_ravencoin)
-        : Codec(std::move(login)), is_ravencoin_(is_ravencoin) {}
-
-    [[nodiscard]] std::string dialect() const override {
-        return is_ravencoin_ ? "pprpcsb" : "getblocktemplate";
-    }
-
-    void start() override { set_logged_in(); }
-
-    void tick(double now) override {
-        if (now - last_poll_ >= (is_long_polling_ ? refresh_seconds : poll_seconds)) {
-            last_poll_ = now;
-            request_template(std::nullopt);
-        }
-    }
-
-private:
-    void decorate(Json& message) const override { message["jsonrpc"] = "1.0"; }
-
-    void request_template(const std::optional<std::string>& long_poll_id) {
-        // Litecoin refuses a request without its "mweb" rule, and other nodes ignore that rule.
-        Json request{{"rules", Json::array({"segwit", "mweb"})},
-                     {"capabilities", Json::array({"coinbasevalue", "longpoll", "workid"})}};
-        if (long_poll_id) {
-            request["longpollid"] = *long_poll_id;
-        }
-        const auto handler = [this, long_poll_id, asked_after = templates_](const Field& reply) {
-            is_long_polling_ = is_long_polling_ && !long_poll_id;
-            if (!error_in(reply).empty()) {
-                throw NetworkError("the node gave no block template: " + error_in(reply));
-            }
-            const Field result = reply.at("result");
-            read_template(result, asked_after == templates_);
-            // A node that answers a long poll with the same id has not waited for a change, so it
-            // is not sent another at once.
-            const Field id = result.at("longpollid");
-            if (!is_long_polling_ && id.exists() && id.text() != long_poll_id) {
-                is_long_polling_ = true;
-                request_template(id.text());
-            }
-        };
-        call("getblocktemplate", Json::array({request}), handler,
-             long_poll_id ? MessageKind::long_poll : MessageKind::plain);
-    }
-
-    /// Replies can overtake each other. `is_newest` says that this template was requested after the
-    /// current one arrived, so it is newer even if its height is lower.
-    void read_template(const Field& result, bool is_newest) {
-        const Bytes previous = result.at("previousblockhash").bytes(32);
-        const u64 height = result.at("height").integer(INT32_MAX);
-        if ((height < height_ && !is_newest) || (previous == previous_ && !unanswered().empty())) {
-            confirm_work();
-            return;
-        }
-        PoolJob work = is_ravencoin_ ? ravencoin_work(result) : bitcoin_work(result);
-        work.name = format("block {}", height);
-        work.is_clean = previous != previous_;
-        work.is_solo = true;
-        publish_job(std::move(work));
-        previous_ = previous;
-        height_ = height;
-        ++templates_;
-    }
-
-    [[nodiscard]] PoolJob bitcoin_work(const Field& result) const {
-        const auto block =
-            std::make_shared<const BlockTemplate>(result, login().payout_script, login().salt);
-        PoolJob work;
-        work.identity = to_hex(block->header(0).header);
-        work.unit = [block](u64 serial) {
-            WorkUnit unit;
-            unit.block = block->header(serial);
-            unit.submission = [=](const Hit& hit) { return block->submission(serial, hit); };
-            return unit;
-        };
-        return work;
-    }
-
-    [[nodiscard]] PoolJob ravencoin_work(const Field& result) const {
-        if (!result.at("pprpcheader").exists()) {
-            throw PoolRefusal(
-                "the node's template has no pprpcheader; start the node with -miningaddress");
-        }
-        return dag_work(
-            {"kawpow", "", result.at("pprpcheader").bytes(32), result.at("target").target(),
-             result.at("height").integer(INT32_MAX), prefix_from_salt(login().salt)},
-            true, [](const std::string& nonce, const std::string& header, const std::string& mix) {
-                return RpcCall{"pprpcsb", dump(Json{header, mix, nonce})};
-            });
-    }
-
-    /// On success, submitblock returns null and pprpcsb returns true. Both return a string that
-    /// gives the reason for a rejection.
-    std::optional<std::string> rejection_in(const Field& reply) override {
-        request_template(std::nullopt);
-        const Field result = reply.at("result");
-        if (result.exists() && result.json().is_string()) {
-            return result.json().get<std::string>();
-        }
-        return !result.exists() && error_in(reply).empty() ? std::nullopt
-                                                           : Codec::rejection_in(reply);
-    }
-
-    bool is_ravencoin_;
-    bool is_long_polling_ = false;
-    double last_poll_ = -refresh_seconds;
-    Bytes previous_;
-    u64 height_ = 0;
-    u64 templates_ = 0;
 };
 
 } // namespace
 
-std::unique_ptr<Codec> block_template(Login login) {
-    return std::make_unique<NodeCodec>(std::move(login), false);
+Json claimed_rules() { return Json::array({"segwit", "signet", "mweb"}); }
+
+std::optional<std::string> why_rules_are_not_met(const Field& from) {
+    // The last two rules concern only the transactions, which the node has chosen.
+    constexpr std::array followed{"!segwit", "!signet", "!mweb", "!csv", "!taproot"};
+    const Field rules = from.at("rules");
+    for (const Field& rule : rules.exists() ? rules.list(1000) : std::vector<Field>{}) {
+        if (rule.text().starts_with('!') && std::ranges::count(followed, rule.text()) == 0) {
+            return format("the node's blocks must follow the rule {}, which sluice does not know",
+                          quote(rule.text().substr(1)));
+        }
+    }
+    // The challenge 51 is OP_TRUE, which a block meets with no signature.
+    if (const Field challenge = from.at("signet_challenge");
+        challenge.exists() && challenge.json() != "51") {
+        return "the blocks of this signet need a signature, which sluice cannot make";
+    }
+    return std::nullopt;
 }
 
-std::unique_ptr<Codec> ravencoin_node(Login login) {
-    return std::make_unique<NodeCodec>(std::move(login), true);
+PoolJob job_from_template(const Field& from, const Bytes& payout, u64 salt) {
+    const auto block = std::make_shared<const BlockTemplate>(from, payout, salt);
+    PoolJob work;
+    work.identity = to_hex(block->header(0).header);
+    work.unit = [block](u64 serial) {
+        WorkUnit unit;
+        unit.block = block->header(serial);
+        unit.submission = [=](const Hit& hit) { return block->submission(serial, hit); };
+        return unit;
+    };
+    return work;
 }
 
 } // namespace sluice::mining

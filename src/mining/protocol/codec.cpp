@@ -1,5 +1,6 @@
 #include "mining/protocol/codec.hpp"
 
+#include "util/parse.hpp"
 #include "util/text.hpp"
 
 namespace sluice::mining {
@@ -16,6 +17,21 @@ std::optional<u64> id_of(const Field& message) {
     } catch (const BadMessage&) {
         return std::nullopt;
     }
+}
+
+/// Reads client.reconnect. A malformed wait is ignored, since the pool is about to hang up anyway.
+Redirect redirect_in(const Field& parameters) {
+    const Field host = parameters.at(0, "host");
+    const Field port = parameters.at(1, "port");
+    const Field wait = parameters.at(2, "wait");
+    Redirect redirect{{host.exists() ? host.text() : "",
+                       static_cast<std::uint16_t>(port.exists() ? port.integer(65535) : 0)}};
+    if (wait.exists() && wait.json().is_number()) {
+        redirect.wait_seconds = std::max(0.0, wait.json().get<double>());
+    } else if (wait.exists() && wait.json().is_string()) {
+        redirect.wait_seconds = static_cast<double>(read_digits(wait.text(), 10).value_or(0));
+    }
+    return redirect;
 }
 
 } // namespace
@@ -49,10 +65,7 @@ void Codec::handle_request(const Field& message, const std::string& method) {
     } else if (method == "client.show_message") {
         output_.messages.push_back(parameters.at(0, "text").text());
     } else if (method == "client.reconnect") {
-        const Field host = parameters.at(0, "host");
-        const Field port = parameters.at(1, "port");
-        output_.redirect = {host.exists() ? host.text() : "",
-                            static_cast<std::uint16_t>(port.exists() ? port.integer(65535) : 0)};
+        output_.redirect = redirect_in(parameters);
     } else if (method == "mining.notify" && !subscribed_) {
         early_job_ = parameters.exists() ? parameters.json() : Json();
     } else {
@@ -74,6 +87,11 @@ void Codec::match_reply(const Field& message) {
         pending = pending == pending_.end() ? pending_.begin() : pending;
     }
     if (pending == pending_.end()) {
+        if (!is_ours && !std::exchange(has_reported_unknown_id_, true)) {
+            const Field given = message.at("id");
+            warn(format("ignored a reply with the unknown id {}; further ones are not reported",
+                        given.exists() ? dump(given.json()) : "null"));
+        }
         return;
     }
     awaits_extranonce_reply_ = false;
@@ -106,6 +124,19 @@ void Codec::submit(Share share) {
          MessageKind::share);
     last_share_id_ = last_id_;
     pending_[last_id_].share = std::move(share);
+}
+
+void Codec::report_rate(double hashes_per_second, const std::string& rig_id) {
+    if (refuses_rate_) {
+        return;
+    }
+    const std::string rate = format("{:#x}", static_cast<u64>(hashes_per_second));
+    call("eth_submitHashrate", {rate, "0x" + rig_id}, [this](const Field& reply) {
+        if (const std::string error = error_in(reply); !error.empty()) {
+            refuses_rate_ = true;
+            warn("it does not take reports of the hash rate: " + error);
+        }
+    });
 }
 
 std::vector<Share> Codec::unanswered() const {
@@ -146,16 +177,21 @@ void Codec::authorize() {
 }
 
 void Codec::accept_login(const Field& reply) {
-    if (const auto why = Codec::rejection_in(reply)) {
+    // p2pool accepts a login with a null result.
+    const bool is_silent = !reply.at("result").exists() && error_in(reply).empty();
+    if (const auto why = Codec::rejection_in(reply); why && !is_silent) {
         throw PoolRefusal(format("the pool refused the login: {}", *why));
     }
     logged_in_ = true;
 }
 
 void Codec::publish_job(PoolJob work) {
-    const auto unit = login_.why_unusable ? work.unit(0) : std::nullopt;
-    if (const auto why = unit ? login_.why_unusable(unit->block) : std::nullopt) {
-        throw BadMessage(*why);
+    if (const auto unit = work.unit(0)) {
+        if (const auto why =
+                login_.why_unusable ? login_.why_unusable(unit->block) : std::nullopt) {
+            throw BadMessage(*why);
+        }
+        output_.target = unit->block.target;
     }
     work.is_clean = work.is_clean || (output_.work && output_.work->is_clean);
     output_.work = std::move(work);

@@ -23,6 +23,11 @@ struct Login {
     u64 salt = 0;
     /// Returns the reason if the miner cannot work on a block. Any thread may call it.
     std::function<std::optional<std::string>(const BlockHeader&)> why_unusable = nullptr;
+    /// An address whose script the node should be asked for. `payout_script` may then be empty.
+    std::string payout_address{};
+    /// `user` in the two parts that eth-proxy sends.
+    std::string account = user;
+    std::string worker{};
 };
 
 /// The pool understood the miner, but refused its login or gave it no usable job. Trying another
@@ -33,11 +38,19 @@ public:
 };
 
 /// The kind decides the timeout and the retries of a message that is sent over HTTP.
-enum class MessageKind : u8 { plain, long_poll, share };
+/// A poll is left out while an earlier one is unanswered.
+enum class MessageKind : u8 { plain, poll, share };
 
 struct OutgoingMessage {
     std::string text;
     MessageKind kind = MessageKind::plain;
+};
+
+/// The pool's request to move, from client.reconnect.
+struct Redirect {
+    /// An empty host or a port of 0 means the current one.
+    net::Endpoint to;
+    double wait_seconds = 0;
 };
 
 /// What a codec has produced since its output was last taken.
@@ -53,8 +66,9 @@ struct CodecOutput {
     /// Text that the pool has sent for the user.
     std::vector<std::string> messages;
     std::vector<std::string> warnings;
-    /// The target of client.reconnect. An empty host or a port of 0 means the current one.
-    std::optional<net::Endpoint> redirect;
+    std::optional<Redirect> redirect;
+    /// The newest target, from a job or from a change of difficulty.
+    std::optional<Digest> target;
 };
 
 /// The base of every dialect. It matches replies to JSON-RPC calls, even though pools do not always
@@ -74,6 +88,9 @@ public:
     /// Handles one message from the pool. A malformed message is skipped with a warning.
     void receive(std::string_view text);
     void submit(Share share);
+    /// Sends eth_submitHashrate, unless the pool has refused that before. `rig_id` has 64 hex
+    /// digits.
+    void report_rate(double hashes_per_second, const std::string& rig_id);
 
     CodecOutput take_output() { return std::exchange(output_, {}); }
     [[nodiscard]] bool is_logged_in() const { return logged_in_; }
@@ -98,6 +115,8 @@ protected:
     void accept_login(const Field& reply);
     /// Puts the job in the output. Throws BadMessage if the miner cannot work on it.
     void publish_job(PoolJob work);
+    /// Some pools enforce a new difficulty at once, even for the job that is being mined.
+    void announce_target(const Digest& target) { output_.target = target; }
     void confirm_work() { output_.work_confirmed = true; }
     void warn(std::string text) { output_.warnings.push_back(std::move(text)); }
 
@@ -113,6 +132,8 @@ protected:
     virtual void decorate(Json& /*message*/) const {}
 
     [[nodiscard]] const Login& login() const { return login_; }
+    /// Whether any share, or any call that has a handler, is unanswered.
+    [[nodiscard]] bool awaits_reply() const { return !pending_.empty(); }
     void set_logged_in() { logged_in_ = true; }
 
 private:
@@ -130,6 +151,8 @@ private:
     bool logged_in_ = false;
     bool subscribed_ = false;
     bool awaits_extranonce_reply_ = false;
+    bool has_reported_unknown_id_ = false;
+    bool refuses_rate_ = false;
     /// The parameters of a mining.notify that came before mining.subscribe was answered.
     Json early_job_;
     u64 last_id_ = 0;

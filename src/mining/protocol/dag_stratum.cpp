@@ -48,8 +48,11 @@ private:
     void handle_notification(const std::string& method, const Field& parameters) override {
         if (method == "mining.notify") {
             read_job(parameters);
-        } else if (method == "mining.set_difficulty") {
+        } else if (method == "mining.set_difficulty" && dialect_ == Dialect::ethereum) {
             target_ = parameters.at(0, "difficulty").difficulty();
+            announce_target(target_);
+        } else if (method == "mining.set_target" && dialect_ == Dialect::kawpow) {
+            announce_target(parameters.at(0, "target").target());
         } else if (method == "mining.set_extranonce") {
             prefix_ = nonce_prefix(parameters.at(0, "extranonce"));
         }

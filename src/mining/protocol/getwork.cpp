@@ -10,18 +10,6 @@ constexpr double node_poll_seconds = 0.5;
 /// Most pools push their jobs, but some send one only when they are asked.
 constexpr double pool_poll_seconds = 2;
 
-/// Splits a user into an account and a worker name. Only the form 0xADDRESS.WORKER is split,
-/// because a dot anywhere else may be part of a name.
-std::pair<std::string, std::string> account_and_worker(const std::string& user) {
-    constexpr std::size_t address_length = 42;
-    if (!user.starts_with("0x") || user.find('.') != address_length) {
-        return {user, ""};
-    }
-    const std::size_t end = std::min(user.find('/'), user.size());
-    return {user.substr(0, address_length) + user.substr(end),
-            user.substr(address_length + 1, end - address_length - 1)};
-}
-
 class GetworkCodec final : public Codec {
 public:
     GetworkCodec(Login login, bool is_node) : Codec(std::move(login)), is_node_(is_node) {}
@@ -35,7 +23,7 @@ public:
             set_logged_in();
             return;
         }
-        Json parameters = Json::array({account_and_worker(login().user).first});
+        Json parameters = Json::array({login().account});
         if (!login().password.empty()) {
             parameters.push_back(login().password);
         }
@@ -51,16 +39,15 @@ public:
     void tick(double now) override {
         if (is_logged_in() && now >= next_poll_) {
             next_poll_ = now + (is_node_ ? node_poll_seconds : pool_poll_seconds);
-            call("eth_getWork", Json::array(), {});
+            call("eth_getWork", Json::array(), {}, MessageKind::poll);
         }
     }
 
 private:
     void decorate(Json& message) const override {
         message["jsonrpc"] = "2.0";
-        if (const auto worker = account_and_worker(login().user).second;
-            !is_node_ && !worker.empty()) {
-            message["worker"] = worker;
+        if (!is_node_ && !login().worker.empty()) {
+            message["worker"] = login().worker;
         }
     }
 
@@ -68,7 +55,7 @@ private:
     bool handle_pushed_work(const Field& message) override {
         const Field result = message.at("result");
         if (!result.is_list()) {
-            if (is_logged_in() && unanswered().empty() && !error_in(message).empty()) {
+            if (is_logged_in() && !awaits_reply() && !error_in(message).empty()) {
                 warn("the server has no work: " + error_in(message));
             }
             return false;

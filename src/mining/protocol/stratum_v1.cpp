@@ -129,6 +129,7 @@ private:
             read_job(parameters);
         } else if (method == "mining.set_difficulty") {
             target_ = parameters.at(0, "difficulty").difficulty();
+            announce_target(target_);
         } else if (method == "mining.set_extranonce") {
             extranonce_ = Extranonce::read(parameters, 0);
         } else if (method == "mining.set_version_mask" && mask_) {
@@ -142,6 +143,7 @@ private:
         if (job_ && job_->mask != mask_) {
             job_->mask = mask_;
             publish_job(work_of(*job_, true));
+            announce_target(target_);
         }
     }
 

@@ -1,2 +1,2 @@
-sluice_add_sources(sluice formats.cpp monitor.cpp)
+sluice_add_sources(sluice formats.cpp history.cpp monitor.cpp)
 sluice_embed(page.html)

@@ -1,12 +1,13 @@
 // Writes the miner's status in the formats that other programs read.
 #pragma once
 
-#include "sluice/mining.hpp"
+#include "mining/status/history.hpp"
 
 namespace sluice::status {
 
-/// Returns one JSON object on one line.
+/// Each returns one JSON object on one line.
 std::string to_json(const MiningStatus& status);
+std::string to_json(const History& history);
 /// Returns the metrics in Prometheus's text format.
 std::string to_metrics(const MiningStatus& status);
 /// Returns the answer to one line from a rig monitor. Any request but ethminer's miner_getstat1

@@ -50,6 +50,22 @@ net::Endpoint Monitor::serve_getstat(const net::Endpoint& where) {
 void Monitor::publish(const MiningStatus& status) {
     const std::scoped_lock lock(mutex_);
     status_ = status;
+    published_ = Clock::now();
+    history_.add_rate(status.seconds, status.total.rate);
+}
+
+void Monitor::record(const MiningEvent& event) {
+    const std::scoped_lock lock(mutex_);
+    history_.add_event(status_.seconds, event);
+}
+
+net::HttpResponse Monitor::health() const {
+    const std::scoped_lock lock(mutex_);
+    std::string state = status_.connected ? status_.total.state : "not connected";
+    if (Clock::now() - published_ > max_status_age_) {
+        state = "stale";
+    }
+    return {state == "mining" || state == "preparing" ? 200U : 503U, plain_text, state + "\n"};
 }
 
 MiningStatus Monitor::latest() const {
@@ -73,14 +89,18 @@ net::HttpResponse Monitor::answer(const net::HttpRequest& request, bool is_loopb
     if (path == "/status.json") {
         return {200, "application/json", to_json(status) + "\n"};
     }
+    if (path == "/history.json") {
+        const std::scoped_lock lock(mutex_);
+        return {200, "application/json", to_json(history_) + "\n"};
+    }
     if (path == "/metrics") {
         return {200, "text/plain; version=0.0.4; charset=utf-8", to_metrics(status)};
     }
     if (path == "/health") {
-        const std::string state = status.connected ? status.total.state : "not connected";
-        return {state == "mining" || state == "preparing" ? 200U : 503U, plain_text, state + "\n"};
+        return health();
     }
-    return {404, plain_text, "not found; the paths are /, /status.json, /metrics and /health\n"};
+    return {404, plain_text,
+            "not found; the paths are /, /status.json, /history.json, /metrics and /health\n"};
 }
 
 } // namespace sluice::status

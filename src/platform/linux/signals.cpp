@@ -40,6 +40,8 @@ void catch_interrupts() {
 
 bool interrupted() { return second_after_interrupt != 0; }
 
+void ignore_broken_pipes() { static_cast<void>(std::signal(SIGPIPE, SIG_IGN)); }
+
 void exit_at_once(int status) { std::_Exit(status); }
 
 } // namespace sluice

@@ -32,6 +32,9 @@ void catch_interrupts() { SetConsoleCtrlHandler(on_interrupt, TRUE); }
 
 bool interrupted() { return time_of_interrupt != 0; }
 
+// Such a write always just fails on Windows.
+void ignore_broken_pipes() {}
+
 // ExitProcess would first kill the other threads and then call each library, which may wait for
 // ever for a lock that one of them held.
 void exit_at_once(int status) {

@@ -1,0 +1,1 @@
+sluice_add_sources(sluice connection.cpp device.cpp messages.cpp server.cpp)

@@ -1,0 +1,75 @@
+#include "engine/device_supervisor.hpp"
+
+namespace sluice {
+
+DeviceSupervisor::DeviceSupervisor(const WorkerThreads& workers,
+                                   std::shared_ptr<Scheduler> scheduler,
+                                   const LaunchOptions& launch, Supervision supervision)
+    : scheduler_(std::move(scheduler)), reopen_(std::move(supervision.reopen)) {
+    supervision.launches.resize(workers.size(), launch);
+    for (std::size_t number = 0; number < workers.size(); ++number) {
+        devices_.push_back({workers[number], supervision.launches[number]});
+    }
+}
+
+void DeviceSupervisor::start_all() {
+    for (std::size_t number = 0; number < devices_.size(); ++number) {
+        devices_[number].worker->start(scheduler_, {number}, devices_[number].launch);
+    }
+}
+
+void DeviceSupervisor::update(const std::vector<Scheduler::Failure>& failures) {
+    std::vector<std::string> notices(failures.size());
+    std::ranges::transform(failures, notices.begin(),
+                           [this](const Scheduler::Failure& failure) { return handle(failure); });
+    if (scheduler_->is_done()) {
+        return;
+    }
+    std::vector<std::string> errors;
+    for (const Supervised& device : devices_) {
+        if (device.state == State::lost ||
+            (device.state == State::awaiting_restart && device.policy.is_hopeless())) {
+            errors.push_back(device.failure);
+        }
+    }
+    if (errors.size() == devices_.size()) {
+        throw DeviceError(join(errors, "; "));
+    }
+    for (const std::string& notice : notices) {
+        scheduler_->add_notice(notice);
+    }
+    for (std::size_t number = 0; number < devices_.size(); ++number) {
+        if (devices_[number].state == State::awaiting_restart &&
+            devices_[number].policy.is_due(seconds_since(started_))) {
+            restart(number);
+        }
+    }
+    std::erase_if(replaced_, [](const auto& worker) { return !worker->is_busy(Seconds(0)); });
+}
+
+std::string DeviceSupervisor::handle(const Scheduler::Failure& failure) {
+    Supervised& device = devices_[failure.device];
+    device.worker->give_up();
+    device.failure = format("{} failed: {}", device.worker->info().id, failure.cause);
+    if (!reopen_ || failure.needs_new_process) {
+        device.state = State::lost;
+        return device.failure + "; the other devices take over its work";
+    }
+    device.state = State::awaiting_restart;
+    const double delay = device.policy.on_failure(seconds_since(started_), failure.had_worked);
+    return format("{}; it will be restarted in {}", device.failure, duration_text(delay));
+}
+
+void DeviceSupervisor::restart(std::size_t number) {
+    Supervised& device = devices_[number];
+    const WorkerId id = scheduler_->readmit(number);
+    device.state = State::running;
+    try {
+        replaced_.push_back(std::exchange(device.worker, reopen_(device.worker->info())));
+        device.worker->start(scheduler_, id, device.launch);
+    } catch (const std::exception&) {
+        scheduler_->fail(id, std::current_exception());
+    }
+}
+
+} // namespace sluice
