@@ -35,7 +35,11 @@ def measure(program: str, algorithm: str, faults: list[str], folder: Path) -> No
     command = [program, "mine", "-a", algorithm, "--demo", "-d", "cuda:0", "--json"]
     command += ["--status-interval", "0.5", "--time-limit", str(20 + 25 * len(faults))]
     miner = subprocess.Popen(
-        command, stderr=subprocess.PIPE, text=True, env=os.environ | {"LD_LIBRARY_PATH": path}
+        command,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+        env=os.environ | {"LD_LIBRARY_PATH": path},
     )
 
     def wait_for(kind: str) -> Any:

@@ -71,10 +71,7 @@ INLINE void keccak_sliced_round(SlicedKeccak keccak, u32* a, int rows, int round
 INLINE void keccak_sliced_middle(SlicedKeccak keccak, const u32* moved, u32* a) {
     keccak_sliced_finish(keccak, moved, 5, 0, a);
     // Two rounds at a time hide the shuffles' latency, and still fit the nearest instruction cache.
-#ifndef KU
-#define KU UNROLL_TWICE
-#endif
-    KU for (int round = 1; round < KECCAK_ROUNDS - 1; round++) {
+    UNROLL_TWICE for (int round = 1; round < KECCAK_ROUNDS - 1; round++) {
         keccak_sliced_round(keccak, a, 5, round);
     }
 }

@@ -157,7 +157,7 @@ double instructions(const Demand& demand) {
     return others > 0 ? demand.logic + demand.arithmetic + others : 0;
 }
 
-constexpr std::array<CeilingKind, 15> kinds{{
+constexpr std::array<CeilingKind, 14> kinds{{
     {"logic", "shifts and logic", "op", on_any,
      [](CeilingMeter& m) { return m.pipes_rate(true, false); },
      [](const Demand& demand) { return demand.logic; }},
@@ -170,13 +170,8 @@ constexpr std::array<CeilingKind, 15> kinds{{
      [](CeilingMeter& m) { return m.rate(multiplications(0, 0, 1)); },
      [](const Demand& demand) { return demand.fp64; }},
     {"shuffle", "shuffling words within a warp", "word", on_nvidia,
-     [](CeilingMeter& m) { return m.rate(shuffles(false)); },
+     [](CeilingMeter& m) { return m.rate(shuffles()); },
      [](const Demand& demand) { return demand.shuffles; }},
-    {"logic_with_shuffles", "logic, with two shuffles to every five", "op", on_nvidia,
-     [](CeilingMeter& m) { return m.rate(shuffles(true)); },
-     [](const Demand& demand) {
-         return 5 * demand.shuffles >= 2 * demand.logic ? demand.logic : 0;
-     }},
     {"issue", "issuing instructions of any kind", "op", on_nvidia,
      [](CeilingMeter& m) { return m.issue_rate(); }, instructions},
     {"stream", "reading memory in order", "B", on_any,

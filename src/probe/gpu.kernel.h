@@ -2,7 +2,6 @@
 #include "kernel/bitslice.kernel.h"
 #include "probe/memory.kernel.h"
 #include "probe/pipes.kernel.h"
-#include "probe/shuffles.kernel.h"
 #ifdef DOUBLES // Not every device has doubles.
 #include "probe/floats.kernel.h"
 #endif
@@ -26,9 +25,6 @@ KERNEL search(CONSTANTS_PARAMETER(ProbeConstants) constants, Launch launch, GLOB
         UNROLL for (u32 i = 0; i < PROBE_CHAINS; i++) { x[i] = probe_scramble(item + i); }
         NO_UNROLL for (u32 step = 0; step < PROBE_STEPS; step += 4) {
             UNROLL_EXCHANGES for (u32 n = 0; n < 4 * PROBE_CHAINS; n++) {
-                if (WITH_LOGIC) {
-                    probe_logic_before_shuffle(x, n);
-                }
                 x[n % PROBE_CHAINS] = from_lane(exchange, x[n % PROBE_CHAINS], from, WARP_THREADS);
             }
         }

@@ -6,7 +6,6 @@
 #include "probe/floats.kernel.h"
 #include "probe/memory.kernel.h"
 #include "probe/pipes.kernel.h"
-#include "probe/shuffles.kernel.h"
 #include "util/bytes.hpp"
 
 namespace sluice::probe {
@@ -35,30 +34,6 @@ CpuKernel cpu_reader(u32 page_bytes) {
     case 256: return {read_on_cpu<16>};
     default: return {read_on_cpu<32>};
     }
-}
-
-using WarpChains = std::array<std::array<u32, PROBE_CHAINS>, 32>;
-
-/// Returns the chains that each thread of a warp ends with.
-WarpChains shuffled_chains(u32 first_item, bool with_logic) {
-    WarpChains warp{};
-    for (u32 i = 0; i < warp.size() * PROBE_CHAINS; ++i) {
-        warp.at(i / PROBE_CHAINS).at(i % PROBE_CHAINS) =
-            probe_scramble(first_item + (i / PROBE_CHAINS) + (i % PROBE_CHAINS));
-    }
-    for (u32 n = 0; n < PROBE_STEPS * PROBE_CHAINS; ++n) {
-        std::array<u32, 32> passed{};
-        for (std::size_t thread = 0; thread < warp.size(); ++thread) {
-            if (with_logic) {
-                probe_logic_before_shuffle(warp.at(thread).data(), n);
-            }
-            passed.at(thread) = warp.at(thread).at(n % PROBE_CHAINS);
-        }
-        for (std::size_t thread = 0; thread < warp.size(); ++thread) {
-            warp.at(thread).at(n % PROBE_CHAINS) = passed.at((thread + 1) % PROBE_RING_THREADS);
-        }
-    }
-    return warp;
 }
 
 template <class Result>
@@ -95,17 +70,18 @@ ProbeKernel multiplications(int logic, int floats, int doubles) {
             })};
 }
 
-ProbeKernel shuffles(bool with_logic) {
-    const auto result_of = [=](const ProbeConstants* /*probe*/, u32 item) {
+ProbeKernel shuffles() {
+    const auto result_of = [](const ProbeConstants* /*probe*/, u32 item) {
+        const u32 thread = item % 32;
+        const u32 origin = item - thread + ((thread + PROBE_STEPS) % PROBE_RING_THREADS);
         u32 result = item;
-        const WarpChains warp = shuffled_chains(item - (item % 32), with_logic);
-        for (const u32 value : warp.at(item % 32)) {
-            result = probe_scramble(result) + value;
+        for (u32 chain = 0; chain < PROBE_CHAINS; ++chain) {
+            result = probe_scramble(result) + probe_scramble(origin + chain);
         }
         return result;
     };
-    return {{specialise(gpu_entry, {{"SHUFFLES", 1}, {"WITH_LOGIC", with_logic ? 1U : 0U}}), {}},
-            PROBE_CHAINS * PROBE_STEPS * (with_logic ? int{PROBE_LOGIC_STEP} / 2.0 : 1),
+    return {{specialise(gpu_entry, {{"SHUFFLES", 1}}), {}},
+            PROBE_CHAINS * PROBE_STEPS,
             constants_for({}, result_of)};
 }
 

@@ -20,9 +20,8 @@ ProbeKernel pipes(const DeviceInfo& device, bool logic, bool additions);
 ProbeKernel multiplications(int logic, int floats, int doubles);
 
 /// Returns a probe that passes words between the threads of a warp. It runs only on GPUs, and its
-/// batches must start at 0. `with_logic` adds five logical instructions to every two shuffles, and
-/// makes those its units.
-ProbeKernel shuffles(bool with_logic);
+/// batches must start at 0.
+ProbeKernel shuffles();
 
 /// Returns a probe that reads pages of 128, 256 or 512 bytes. fill_kernel() must have written the
 /// memory, whose size must be a power of two up to 4 GiB.

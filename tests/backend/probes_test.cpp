@@ -28,8 +28,7 @@ TEST_P(Probes, EachReportsThePlantedItemOfAPartlyFilledBatchAlone) {
         probes.emplace("shared_random", probe::table_reads(true));
         probes.emplace("fp64", probe::multiplications(0, 0, 1));
         probes.emplace("issue", probe::multiplications(1, 3, 0));
-        probes.emplace("shuffle", probe::shuffles(false));
-        probes.emplace("logic_with_shuffles", probe::shuffles(true));
+        probes.emplace("shuffle", probe::shuffles());
     }
     for (const auto& [name, one] : probes) {
         const auto program = probe::load(*opened, one.kernel, memory);

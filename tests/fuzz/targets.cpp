@@ -172,12 +172,14 @@ void source(const std::string& text) {
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     using namespace sluice::fuzz;
-    static const auto target = std::map<std::string, void (*)(const std::string&)>{
-        {"pool", pool},         {"url", url},           {"address", address},
-        {"values", values},     {"config", config},     {"checkpoint", checkpoint},
-        {"artifact", artifact}, {"keywords", keywords}, {"tuning", tuning},
-        {"socks", socks},       {"flags", flags},       {"source", source},
-    }.at(sluice::environment("SLUICE_FUZZ_TARGET").value_or(""));
+    static const auto target =
+        std::map<std::string, void (*)(const std::string&)>{
+            {"pool", pool},         {"url", url},           {"address", address},
+            {"values", values},     {"config", config},     {"checkpoint", checkpoint},
+            {"artifact", artifact}, {"keywords", keywords}, {"tuning", tuning},
+            {"socks", socks},       {"flags", flags},       {"source", source},
+        }
+            .at(sluice::environment("SLUICE_FUZZ_TARGET").value_or(""));
     tolerate([&] { target({data, size}); });
     return 0;
 }

@@ -49,10 +49,12 @@ struct Hash {
     static void count_operations(puzzle::OperationCount& count, puzzle::Values& state,
                                  const puzzle::Values& block) {
         const Demand on_alu{.logic = 2};
-        const Demand by_16 = count.uses(Pipes::multiplier) ? Demand{.arithmetic = 4} : on_alu;
+        const bool multiplies = count.uses(Pipes::multiplier);
+        const Demand by_16 = multiplies ? Demand{.arithmetic = 4} : on_alu;
+        const Demand by_24 = multiplies ? Demand{.logic = 1, .arithmetic = 2} : on_alu; // The mean.
         puzzle::count_blake_operations(
             count, state, block, BLAKE2B_ROUNDS, blake_sigma,
-            {count.uses(Pipes::alu) ? Demand{} : on_alu, on_alu, by_16, on_alu});
+            {count.uses(Pipes::alu) ? Demand{} : on_alu, by_24, by_16, on_alu});
     }
 };
 

@@ -17,22 +17,21 @@ SLUICE_BEGIN_CODE
 
 enum { BLAKE2B_ROUNDS = 12 };
 
-#ifndef X
-#define X 1
-#endif
-// Does half of the function G on a column or a diagonal.
+INLINE wide blake2b_rotr(wide x, int bits, bool on_multiplier) {
+    return on_multiplier ? rotr_wide_on_multiplier(x, bits) : rotr_wide(x, bits);
+}
+
+// Does half of the function G on a column or a diagonal. With NVIDIA's multiply pipe, that pipe
+// takes the rotations by 16 bits and half of those by 24. More would make it as busy as the ALU.
 INLINE void blake2b_mix(wide* v, int g, wide input, int d_bits, int b_bits, Adder adder) {
     wide* a = &v[blake_position(g, 0)];
     wide* b = &v[blake_position(g, 1)];
     wide* c = &v[blake_position(g, 2)];
     wide* d = &v[blake_position(g, 3)];
     *a += input + *b;
-    *d = adder.multiply && d_bits == 16 && (X & 1) ? rotr_wide_on_multiplier(*d ^ *a, 16)
-                                                   : rotr_wide(*d ^ *a, d_bits);
+    *d = blake2b_rotr(*d ^ *a, d_bits, adder.multiply && d_bits == 16);
     *c += *d;
-    *b = adder.multiply && b_bits == 24 && ((X & 2) || ((X & 4) && g % 2) || ((X & 8) && g % 4))
-             ? rotr_wide_on_multiplier(*b ^ *c, 24)
-             : rotr_wide(*b ^ *c, b_bits);
+    *b = blake2b_rotr(*b ^ *c, b_bits, adder.multiply && b_bits == 24 && g % 2 != 0);
 }
 
 INLINE void hash_compress(wide* state, const wide* block, Quad parameters, BlockShape shape,

@@ -10,6 +10,8 @@
 #define HASH_STATE_WORDS 4
 #define HASH_DIGEST_BYTES 16
 #define HASH_SAVED_WORDS 64
+// On an H100, four hashes to a pass gain 7%. Eight gain less.
+#define HASH_UNROLL_STEPS _Pragma("unroll 4")
 
 SLUICE_BEGIN_CODE
 

@@ -7,19 +7,10 @@
 //   EARLY_WORDS
 #include "family/puzzle/compression_search.kernel.h"
 
-#ifdef NOZERO
-#undef ZERO_PARTS
-#define ZERO_PARTS 0
+#ifndef HASH_UNROLL_STEPS
+#define HASH_UNROLL_STEPS NO_UNROLL
 #endif
-#ifndef U
-#define XUNROLL NO_UNROLL
-#elif U == 2
-#define XUNROLL _Pragma("unroll 2")
-#elif U == 8
-#define XUNROLL _Pragma("unroll 8")
-#else
-#define XUNROLL _Pragma("unroll 4")
-#endif
+
 #ifndef IS_GENERAL
 enum { INNER_BLOCK = INNER_PART / HASH_BLOCK_PARTS };
 
@@ -68,8 +59,8 @@ INLINE void compress_later_blocks(CONSTANT PuzzleConstants* job, const HashWord*
 
 // Returns whether any step of the item passes the early test. The loop has no branch, and the
 // compiler can drop whatever the early words do not need.
-INLINE bool item_may_pass(CONSTANT PuzzleConstants* job, IN_SHARED const u32* sh, u64 item,
-                          Adder adder, GLOBAL const u32* tail) {
+INLINE bool item_may_pass(CONSTANT PuzzleConstants* job, u64 item, Adder adder,
+                          GLOBAL const u32* tail) {
     HashWord blocks[2 * HASH_BLOCK_WORDS];
     HashWord start[HASH_STATE_WORDS];
     HashWord state[HASH_STATE_WORDS];
@@ -88,23 +79,9 @@ INLINE bool item_may_pass(CONSTANT PuzzleConstants* job, IN_SHARED const u32* sh
     const Adder step_adder = adder;
 #endif
     u32 lowest = ~0U;
-    u32 next[2] = {job->inner[0][0], job->inner[0][1]};
-    XUNROLL for (u32 step = 0; step < job->span; step++) {
+    HASH_UNROLL_STEPS for (u32 step = 0; step < job->span; step++) {
         UNROLL for (int i = 0; i < HASH_STATE_WORDS; i++) { state[i] = start[i]; }
-#ifdef SH
-        const u32 digits[2] = {next[0], next[1]};
-        next[0] = sh[step + 1];
-#elif defined(SH2)
-        const u32 digits[2] = {sh[step], 0};
-#elif defined(NOPRE)
         const u32 digits[2] = {job->inner[step][0], job->inner[step][1]};
-#else
-        // The digits are read a step ahead, so that nothing waits for them.
-        const u32 digits[2] = {next[0], next[1]};
-        UNROLL for (int i = 0; i < 2; i++) {
-            next[i] = job->inner[(step + 1) % PUZZLE_MAX_SPAN][i];
-        }
-#endif
         compress_step(job, blocks, digits, step_adder, state);
         compress_later_blocks(job, blocks, tail, adder, state);
         const u64 difference = early_difference(job, state, EARLY_WORDS);
@@ -120,14 +97,8 @@ KERNEL search(CONSTANTS_PARAMETER(PuzzleConstants) constants, Launch launch, GLO
 #ifdef IS_GENERAL
     general_compression_search(job, make_adder(SPARE_PIPES), launch, hits, tail);
 #else
-    SHARED u32 sh[260];
-#if defined(SH) || defined(SH2)
-    for (u32 i = thread_in_block(); i < 256; i += block_threads())
-        sh[i] = job->inner[i][0];
-    block_barrier();
-#endif
     NO_UNROLL for (u32 item = first_item(); item < launch.items; item += item_stride()) {
-        if (item_may_pass(job, sh, launch.first_item + item, make_adder(SPARE_PIPES), tail)) {
+        if (item_may_pass(job, launch.first_item + item, make_adder(SPARE_PIPES), tail)) {
             // The compiler must not keep values in registers in order to reuse them here.
             search_item(job, plain_adder(), launch, opaque(item), hits, tail);
         }

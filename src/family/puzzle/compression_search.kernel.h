@@ -6,6 +6,7 @@
 //   HASH_STATE_WORDS     the size of the state, which starts with the digest
 //   HASH_DIGEST_BYTES
 //   HASH_SAVED_WORDS     only if the function has sums with fixed parts: see kernel/sum.kernel.h
+//   HASH_UNROLL_STEPS    only if a GPU's loop over an item's steps gains from unrolling: the pragma
 //   void hash_compress(HashWord* state, const HashWord* block, Quad parameters, BlockShape shape,
 //                      Adder adder)
 #pragma once
