@@ -14,7 +14,7 @@ public:
 
 /// One pool or node, and the login for it.
 struct PoolOptions {
-    /// [scheme://][user[:password]@]host:port[/path]. docs/mining.md lists the schemes.
+    /// [scheme://][user[:password]@]host:port[/path]. docs/switching.md lists the schemes.
     std::string url;
     /// Sent unchanged, unless the URL has a user. A Stratum pool needs one or the other.
     std::string user;

@@ -9,8 +9,9 @@
     # A string or a list of strings in JSON is valid TOML too. HiveOS puts white space between URLs.
     jq --null-input --raw-output --arg algorithm "${CUSTOM_ALGO:-}" --arg url "${CUSTOM_URL:-}" \
         --arg user "${CUSTOM_TEMPLATE:-}" --arg pass "${CUSTOM_PASS:-x}" --arg api "$SLUICE_API" '
-        {$algorithm, url: ($url | explode | map(if . < 32 then 32 else . end) | implode
-                                | split(" ") | map(select(. != ""))), $user, $pass, device: "gpu", api: $api}
+        {algorithm: ({daggerhashimoto: "ethash", sha256: "sha256d", heavycoin: "heavy"}[$algorithm] // $algorithm),
+         url: ($url | explode | map(if . < 32 then 32 else . end) | implode
+                    | split(" ") | map(select(. != ""))), $user, $pass, device: "gpu", api: $api}
         | to_entries[] | select(.value | length > 0) | "\(.key) = \(.value | tojson)"' \
         >"$CUSTOM_CONFIG_FILENAME" || exit
 

@@ -6,7 +6,8 @@ stats=$(
     # shellcheck source=packaging/hiveos/h-manifest.conf
     . "$(dirname "${BASH_SOURCE[0]}")/h-manifest.conf"
     # The extra arguments may have moved the status page, for example to let the network see it.
-    address=$(tr '\n' ' ' <"$SLUICE_FOLDER/arguments" | sed -nE 's/(^|.* )--api[ =]([^ ]+).*/\2/p')
+    address=$(tr '\n' ' ' <"$SLUICE_FOLDER/arguments" |
+        sed -nE 's/(^|.* )--(api|api-bind-http|http-port)[ =]([^ ]{2,}).*/\3/p')
     address=${address:-$SLUICE_API}
     [[ $address == *:* ]] || address=127.0.0.1:$address
     curl --silent --fail --noproxy '*' --max-time 5 "http://${address/#0.0.0.0/127.0.0.1}/status.json" |

@@ -83,16 +83,31 @@ def _own_gpu_number() -> int:
     return int(given)
 
 
+class _Worker:
+    """The state of a worker's process, which outlives its tasks."""
+
+    has_gpu_failed = False
+
+
 # By default Ray would end a worker after each task that had a GPU, losing its compiled kernels.
 @ray.remote(max_calls=0)
 def _search_part(search: _Search, keywords: dict[str, object]) -> tuple[_Found, int, float]:
     """Returns the results, the number of indices tested, and the time as a share of that wanted."""
-    if keywords["device"] != "cpu":
+    uses_gpu = keywords["device"] != "cpu"
+    if uses_gpu:
+        if _Worker.has_gpu_failed:
+            # After a fault, CUDA works only in a new process. Ray starts one for this part. The part
+            # that failed was left to report its error.
+            os._exit(1)
         keywords["device"] = f"{keywords['device']}:{_own_gpu_number()}"
     table = b""
     if "table" in keywords:
         table = keywords["table"] = _fetch_table(keywords["table"])
-    result = search(**keywords)
+    try:
+        result = search(**keywords)
+    except DeviceError:
+        _Worker.has_gpu_failed = _Worker.has_gpu_failed or uses_gpu
+        raise
     counts = array("Q", [] if result.hit_count is None else [result.hit_count])
     if result.histogram is not None:
         counts = result.histogram + array("Q", [result.outside])

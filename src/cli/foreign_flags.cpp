@@ -36,9 +36,10 @@ constexpr std::array ignored_flags{
     IgnoredFlags{"--tstart= --temperature-start= --resume-temp=",
                  "a card resumes 10 degrees below --max-temp"},
     IgnoredFlags{"--api-password= --api-key= --api-read-only --api-remote --api-allow= "
-                 "--api-https -J --json-response",
+                 "--api-https -J --json-response --http-access-token= --http-no-restricted",
                  "the status servers are read-only, and ask for no password"},
-    IgnoredFlags{"-b= --api-bind-telnet=", "sluice has no telnet API; see --api and --getstat"},
+    IgnoredFlags{"-b= --api-bind-telnet= --http-host= --http-enabled",
+                 "sluice's status servers take an address from --api or --getstat"},
     IgnoredFlags{"--no-strict-ssl", "certificates are always checked; see --tls-fingerprint"},
     IgnoredFlags{"--noeval --validate-shares", "sluice always verifies a share before sending it"},
     IgnoredFlags{"--HWMON= --no-nvml", "sluice always reads the sensors"},
@@ -47,7 +48,10 @@ constexpr std::array ignored_flags{
     IgnoredFlags{"--coin=", "only --algorithm decides what is mined"},
     IgnoredFlags{"-f= --diff-factor= -m= --diff-multiplier=",
                  "the pool's difficulty is used as sent"},
-    IgnoredFlags{"--pci-indexing --ab-indexing", "sluice devices lists the numbers of the cards"},
+    IgnoredFlags{"--pci-indexing --ab-indexing --opencl-platform=",
+                 "sluice devices lists the numbers of the cards"},
+    IgnoredFlags{"--no-cpu --cuda-loader= --opencl-loader=",
+                 "sluice mines on every GPU, or on the CPU if there is none; see --device"},
     IgnoredFlags{"--watchdog-exit-mode= --autoupdate --script-start= --script-exit= "
                  "--script-crash= --script-low-hash= --script-epoch-change= --background",
                  "sluice leaves that to your service manager"},
@@ -75,10 +79,10 @@ constexpr std::array renamed_flags{
     RenamedFlags{"--coinbase-addr=", "payout"},
     RenamedFlags{"-l= --log-path=", "log-file"},
     RenamedFlags{"-T= --timeout=", "work-timeout"},
-    RenamedFlags{"--back-to-main-pool-sec= --failover-timeout=", "failback", true},
+    RenamedFlags{"--back-to-main-pool-sec= --failover-timeout=", "failback"},
     RenamedFlags{"--tstop= --temperature-limit=", "max-temp", true},
     RenamedFlags{"--time-limit=", "time-limit", true},
-    RenamedFlags{"--api-bind-http=", "api", true},
+    RenamedFlags{"--api-bind-http= --http-port=", "api", true},
     RenamedFlags{"--api-bind= --api-port=", "getstat", true},
     RenamedFlags{"--display-interval= --gpu-report-interval= --print-time=", "status-interval",
                  true},
@@ -172,7 +176,10 @@ private:
     bool translate_clash() {
         const std::string next = peek();
         const bool has_value = !next.empty() && !next.starts_with('-');
-        if (flag_ == "-R" && is_whole_number(next)) {
+        if (is_among(flag_, "--failover-timeout --back-to-main-pool-sec") && next == "0") {
+            take_value();
+            warn("with 0 it would keep the miner on a backup; give a long --failback for that");
+        } else if (flag_ == "-R" && is_whole_number(next)) {
             take_value();
             warn("the pause between retries doubles from 1 to 30 s");
         } else if (flag_ == "-P" && !has_value) {

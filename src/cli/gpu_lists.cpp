@@ -24,19 +24,22 @@ void store_launch_setting(const std::string& flag, const std::string& value,
 /// "8,192" may have been meant as one number, and "1,024" certainly was.
 std::optional<std::string> check_for_thousands(const std::string& flag,
                                                const std::vector<std::string>& values) {
-    const bool looks_like_one_number = values.size() == 2 && values[0].size() < 3 &&
-                                       values[1].size() == 3 && read_digits(values[0], 10) &&
-                                       read_digits(values[1], 10);
-    if (!looks_like_one_number) {
+    const auto later = std::span(values).subspan(1);
+    const auto is_group = [](const std::string& value) {
+        return value.size() == 3 && read_digits(value, 10);
+    };
+    if (values[0].size() > 3 || !read_digits(values[0], 10) ||
+        !std::ranges::all_of(later, is_group)) {
         return std::nullopt;
     }
     const std::string advice = format("a comma starts the value for the next GPU; for one number, "
                                       "write {}",
                                       join(values, ""));
-    if (values[1].starts_with('0')) {
+    if (std::ranges::any_of(later, [](const std::string& value) { return value[0] == '0'; })) {
         throw InputError(flag, advice);
     }
-    return format("--{}: {}", flag, advice);
+    const bool may_be_thousands = flag == "grid-size" || flag == "work-per-thread";
+    return may_be_thousands ? std::optional(format("--{}: {}", flag, advice)) : std::nullopt;
 }
 
 } // namespace

@@ -65,6 +65,9 @@ void LogFile::rotate() const {
         if (rename_if_free(file, older)) {
             return;
         }
+        if (!fs::exists(fs::symlink_status(older))) {
+            throw std::system_error(std::make_error_code(std::errc::permission_denied));
+        }
     }
 }
 

@@ -22,6 +22,7 @@ public:
     [[nodiscard]] bool write(const std::string& line) const;
 
 private:
+    /// Throws std::system_error if the file cannot be renamed.
     void rotate() const;
 
     std::filesystem::path path_;

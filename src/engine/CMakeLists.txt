@@ -18,6 +18,7 @@ sluice_add_sources(sluice
   specialiser.cpp
   trial.cpp
   verify.cpp
+  watched_device.cpp
   worker.cpp
   worker_thread.cpp
 )

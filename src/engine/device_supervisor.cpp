@@ -47,6 +47,14 @@ void DeviceSupervisor::update(const std::vector<Scheduler::Failure>& failures) {
     std::erase_if(replaced_, [](const auto& worker) { return !worker->is_busy(Seconds(0)); });
 }
 
+std::vector<u64> DeviceSupervisor::batch_calls() const {
+    std::vector<u64> calls(reopen_ ? devices_.size() : 0);
+    for (std::size_t number = 0; number < calls.size(); ++number) {
+        calls[number] = devices_[number].worker->batch_call();
+    }
+    return calls;
+}
+
 std::string DeviceSupervisor::handle(const Scheduler::Failure& failure) {
     Supervised& device = devices_[failure.device];
     device.worker->give_up();

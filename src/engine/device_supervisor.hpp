@@ -29,6 +29,10 @@ public:
     /// DeviceError if no device works and none is likely to work again.
     void update(const std::vector<Scheduler::Failure>& failures);
 
+    /// Returns each device's WorkerThread::batch_call. It is empty unless devices are restarted,
+    /// because the self-test of a user's function may be slow.
+    [[nodiscard]] std::vector<u64> batch_calls() const;
+
 private:
     enum class State : u8 { running, awaiting_restart, lost };
     struct Supervised {

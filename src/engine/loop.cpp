@@ -31,8 +31,8 @@ Loop::Loop(const WorkerThreads& worker_threads, WorkSource& source, const Device
 Loop::~Loop() { scheduler_->close(); }
 
 bool Loop::wait(double seconds) {
-    devices_.update(
-        scheduler_->wait(Seconds(std::clamp(seconds, 0.0, poll_seconds)), options_.device_timeout));
+    devices_.update(scheduler_->wait(Seconds(std::clamp(seconds, 0.0, poll_seconds)),
+                                     options_.device_timeout, devices_.batch_calls()));
     deliver_notices();
     if (callbacks_.on_build) {
         const Scheduler::Snapshot now = snapshot();

@@ -199,7 +199,8 @@ void Scheduler::fail(WorkerId worker, const std::exception_ptr& error) {
     wake_owner_.notify_all();
 }
 
-std::vector<Scheduler::Failure> Scheduler::wait(Seconds max_sleep, double device_timeout) {
+std::vector<Scheduler::Failure> Scheduler::wait(Seconds max_sleep, double device_timeout,
+                                                std::span<const u64> batch_calls) {
     std::unique_lock lock(mutex_);
     const auto start = Clock::now();
     wake_owner_.wait_for(lock, max_sleep, [&] {
@@ -217,7 +218,11 @@ std::vector<Scheduler::Failure> Scheduler::wait(Seconds max_sleep, double device
         // Once a build is under way, it reports after every short batch.
         const auto& build = state.activity.build;
         const bool is_mid_build = build && build->share > 0 && build->share < 1;
-        const bool may_be_slow = preparing && !is_mid_build;
+        const u64 call = device < batch_calls.size() ? batch_calls[device] : 0;
+        if (std::exchange(state.batch_call, call) != call && preparing) {
+            state.silent_seconds = 0;
+        }
+        const bool may_be_slow = preparing && !is_mid_build && call == 0;
         const double limit = device_timeout * (may_be_slow ? timeout_factor_while_preparing : 1);
         state.silent_seconds =
             preparing || !state.leases.empty() ? state.silent_seconds + waited : 0;

@@ -83,8 +83,10 @@ public:
     };
     /// Sleeps until the source is done or has results, a device fails, or `max_sleep` has passed.
     /// Drops each device that has not answered for `device_timeout` seconds. Returns the devices
-    /// that were dropped since the last call, and rethrows a worker's InputError.
-    std::vector<Failure> wait(Seconds max_sleep, double device_timeout);
+    /// that were dropped since the last call, and rethrows a worker's InputError. A device that is
+    /// preparing gets longer, unless `batch_calls` shows it in one BatchWatch::current_call.
+    std::vector<Failure> wait(Seconds max_sleep, double device_timeout,
+                              std::span<const u64> batch_calls = {});
     [[nodiscard]] bool is_done() const;
     /// Lets a dropped device work again, and returns the id for its new worker.
     WorkerId readmit(std::size_t device);
@@ -132,7 +134,8 @@ private:
         double finished_batches = 0;
         // The lowest index finished since the last reopen_finished().
         std::optional<u64> lowest_finished;
-        double silent_seconds = 0;   // How long an answer from the device has been awaited.
+        double silent_seconds = 0; // How long an answer from the device has been awaited.
+        u64 batch_call = 0;
         std::optional<u64> checking; // The index that its thread has given to the reference.
         std::optional<Clock::time_point> first_batch;
     };

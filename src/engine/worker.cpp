@@ -77,10 +77,8 @@ bool Worker::start_next() {
         // Read the clock first: a batch may complete before launch() returns, and must not then
         // seem to have taken no time.
         const auto launched = Clock::now();
-        *is_in_batch_ = true;
         in_flight_.push_back(
             {*work, tested_.program->launch(current_.plan.constants, work->range), launched});
-        *is_in_batch_ = false;
         return true;
     }
     PlannedJob next = plan_job(work->job, work->range.first);
@@ -171,9 +169,7 @@ void Worker::look_ahead() {
 void Worker::complete_oldest() {
     InFlight oldest = std::move(in_flight_.front());
     in_flight_.pop_front();
-    *is_in_batch_ = true;
     ReportedHits found = std::exchange(oldest.queued, nullptr)->wait();
-    *is_in_batch_ = false;
     const Range batch = oldest.lease.range;
     const auto completed = Clock::now();
     const auto begun = std::max(oldest.launched, std::exchange(last_completion_, completed));

@@ -14,12 +14,9 @@ namespace sluice {
 /// the next. Only one thread at a time may use it.
 class Worker {
 public:
-    /// `is_in_batch` must outlive the worker, which keeps it true while it launches a batch or
-    /// waits for one.
-    Worker(std::shared_ptr<Device> device, std::shared_ptr<TuningStore> store,
-           std::atomic<bool>& is_in_batch)
-        : device_(std::move(device)), is_in_batch_(&is_in_batch), loader_(*device_),
-          specialiser_(*device_), auto_tuner_(device_->info(), std::move(store)) {}
+    Worker(std::shared_ptr<Device> device, std::shared_ptr<TuningStore> store)
+        : device_(std::move(device)), loader_(*device_), specialiser_(*device_),
+          auto_tuner_(device_->info(), std::move(store)) {}
 
     /// Works for `scheduler` until the search is over. Errors are reported
     /// to the scheduler, not thrown. Returns false if the device failed, and must not be used
@@ -56,7 +53,6 @@ private:
     void recover_from_false_hits(u64 false_hits);
 
     std::shared_ptr<Device> device_;
-    std::atomic<bool>* is_in_batch_;
     Loader loader_;
     Specialiser specialiser_;
     AutoTuner auto_tuner_;

@@ -1,16 +1,18 @@
 #include "engine/worker_thread.hpp"
 
+#include "engine/watched_device.hpp"
 #include "engine/worker.hpp"
 
 #include <atomic>
+#include <utility>
 
 namespace sluice {
 
 struct WorkerThread::Shared {
     Shared(std::shared_ptr<Device> device, std::shared_ptr<TuningStore> store)
-        : worker(std::make_unique<Worker>(std::move(device), std::move(store), is_in_batch)) {}
+        : worker(std::make_unique<Worker>(watched(std::move(device), batches), std::move(store))) {}
 
-    std::atomic<bool> is_in_batch = false;
+    BatchWatch batches;
     std::atomic<bool> failed = false;
     std::atomic<bool> given_up = false;
     std::unique_ptr<Worker> worker;
@@ -59,13 +61,16 @@ bool WorkerThread::is_busy(Seconds wait) const {
     return finished_.valid() && finished_.wait_for(wait) != std::future_status::ready;
 }
 
+u64 WorkerThread::batch_call() const { return shared_->batches.current_call(); }
+
 bool WorkerThread::is_lost() {
     const auto is_known_lost = [this] { return shared_->given_up || shared_->failed; };
-    const auto start = Clock::now();
-    // The CPU has no driver that could hang, and a slow batch there still ends.
-    while (!is_known_lost() && info().backend != Backend::cpu && shared_->is_in_batch &&
-           is_busy(Seconds(0.01))) {
-        if (Clock::now() - start > batch_timeout_) {
+    u64 call = 0;
+    auto call_seen = Clock::now();
+    while (!is_known_lost() && batch_call() != 0 && is_busy(Seconds(0.01))) {
+        if (const u64 now = batch_call(); std::exchange(call, now) != now) {
+            call_seen = Clock::now();
+        } else if (Clock::now() - call_seen > batch_timeout_) {
             give_up();
         }
     }

@@ -37,6 +37,8 @@ public:
     [[nodiscard]] bool is_lost();
     /// Whether the worker is still occupied with the last search, after a `wait` for it.
     [[nodiscard]] bool is_busy(Seconds wait = Seconds(0.2)) const;
+    /// See BatchWatch::current_call.
+    [[nodiscard]] u64 batch_call() const;
     /// Records that a search has dropped the device, and frees the device if that is possible.
     void give_up();
 

@@ -40,8 +40,7 @@ void paste(std::string_view name, std::string_view text, std::set<std::string_vi
 } // namespace
 
 std::string specialise(std::string_view path, std::initializer_list<Definition> definitions) {
-    std::string source = std::getenv("SLUICE_X") ? std::getenv("SLUICE_X") : ""; // XXX
-    std::ranges::replace(source, ';', '\n');                                     // XXX
+    std::string source;
     for (const auto& [name, value] : definitions) {
         source += format("#define {} {}\n", name, value);
     }

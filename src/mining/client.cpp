@@ -18,7 +18,7 @@ constexpr double healthy_seconds = 10;
 /// The wait before a redirect is followed, so that a loop of redirects does not flood a pool.
 constexpr double min_redirect_seconds = 0.2;
 /// The limits on redirects in a row, and on the sum of their waits. A row ends with an accepted
-/// share, or a connection that lasts.
+/// share, or with a connection that lasts and wastes none.
 constexpr unsigned max_redirects = 3;
 constexpr double max_redirect_seconds = 30;
 constexpr std::size_t max_unanswered_shares = 64;
@@ -150,7 +150,7 @@ void Client::run(Miner& miner, const std::stop_token& stop) {
     while (!stop.stop_requested()) {
         if (const auto pool = order_.next(seconds_since(started_))) {
             current_ = *pool;
-            last = mine_on_current_pool(stop);
+            last = mine_on_current_pool(last.was_working, stop);
             delay = last.was_healthy ? Seconds(0) : delay;
             passes = last.was_healthy ? 0 : passes;
             continue;
@@ -164,12 +164,13 @@ void Client::run(Miner& miner, const std::stop_token& stop) {
     }
 }
 
-Client::PoolFailure Client::mine_on_current_pool(const std::stop_token& stop) {
+Client::PoolFailure Client::mine_on_current_pool(bool follows_working_pool,
+                                                 const std::stop_token& stop) {
     std::shared_ptr<Session> session;
     PoolFailure failure;
     try {
         session = open(current_, pools_[current_], stop);
-        begin_visit(false);
+        begin_visit(follows_working_pool);
         while (true) {
             session = run_session(session, stop);
         }
@@ -189,20 +190,23 @@ Client::PoolFailure Client::mine_on_current_pool(const std::stop_token& stop) {
     }
     const bool has_lasted =
         seconds_since(visit_.opened) - visit_.redirect_seconds > healthy_seconds;
-    const bool has_worked = visit_.has_sent_share ? visit_.accepts_shares : has_lasted;
-    if (!has_worked || session->has_failed_shares()) {
+    failure.was_working = (visit_.has_sent_share ? visit_.accepts_shares : has_lasted) &&
+                          !session->has_failed_shares();
+    if (failure.was_working) {
+        order_.on_working_pool_lost();
+    } else {
         order_.on_wasted_work(current_, seconds_since(started_));
     }
     failure.was_healthy = has_lasted;
     return failure;
 }
 
-void Client::begin_visit(bool is_failback) {
+void Client::begin_visit(bool follows_working_pool) {
     using enum ShareWatch::Role;
     visit_ = {};
     // A node's rare shares are blocks, which are worth waiting for.
     if (pools_.size() > 1 && pools_[current_].scheme != Scheme::http) {
-        visit_.role = is_failback && order_.is_suspect(current_) ? on_trial : has_backup;
+        visit_.role = follows_working_pool && order_.is_suspect(current_) ? on_trial : has_backup;
     }
 }
 
@@ -239,7 +243,9 @@ std::shared_ptr<Session> Client::run_session(const std::shared_ptr<Session>& ses
             max_unanswered_shares -
             std::min(max_unanswered_shares, session->codec().unanswered().size());
         std::vector<Share> shares = miner_->take_shares(room);
-        visit_.has_sent_share = visit_.has_sent_share || !shares.empty();
+        if (!shares.empty()) {
+            visit_.has_sent_share = visit_.awaits_accepted_share = true;
+        }
         CodecOutput output = session->step(std::move(shares), Seconds(0.1));
         forward_output(output, pool);
         if (const auto& redirect = output.redirect) {
@@ -273,7 +279,7 @@ std::shared_ptr<Session> Client::reach_first_pool(Seconds delay, const std::stop
 
 std::shared_ptr<Session> Client::follow_redirect(Session& from, const Pool& to, double wait_seconds,
                                                  const std::stop_token& stop) {
-    if (from.seconds_open() > healthy_seconds) {
+    if (from.seconds_open() > healthy_seconds && !visit_.awaits_accepted_share) {
         visit_.redirects_in_a_row = 0;
         visit_.redirect_seconds = 0;
     }
@@ -313,6 +319,7 @@ void Client::forward_output(CodecOutput& output, const Pool& pool) {
         visit_.accepts_shares = !result.rejection;
         if (visit_.accepts_shares) {
             order_.on_accepted_share(current_);
+            visit_.awaits_accepted_share = false;
             visit_.role = std::min(visit_.role, ShareWatch::Role::has_backup);
             visit_.redirects_in_a_row = 0;
             visit_.redirect_seconds = 0;

@@ -60,6 +60,8 @@ private:
         Clock::time_point opened = Clock::now();
         ShareWatch::Role role = ShareWatch::Role::only_pool;
         bool has_sent_share = false;
+        /// Whether a share has been sent since the pool last accepted one.
+        bool awaits_accepted_share = false;
         /// Whether the pool accepted the share that it answered last.
         bool accepts_shares = false;
         unsigned redirects_in_a_row = 0;
@@ -69,9 +71,11 @@ private:
         std::string message;
         /// Whether the pool worked for long enough to reset the count of retries.
         bool was_healthy = false;
+        /// Whether it took shares, as far as is known, until its connection ended.
+        bool was_working = false;
     };
     /// Returns when the pool fails or a stop is requested.
-    PoolFailure mine_on_current_pool(const std::stop_token& stop);
+    PoolFailure mine_on_current_pool(bool follows_working_pool, const std::stop_token& stop);
     /// Returns the session that replaces this one after a redirect or a failback. Throws if the
     /// session fails or a stop is requested.
     std::shared_ptr<Session> run_session(const std::shared_ptr<Session>& session,
@@ -80,7 +84,7 @@ private:
     std::shared_ptr<Session> reach_first_pool(Seconds delay, const std::stop_token& stop);
     std::shared_ptr<Session> follow_redirect(Session& from, const Pool& to, double wait_seconds,
                                              const std::stop_token& stop);
-    void begin_visit(bool is_failback);
+    void begin_visit(bool follows_working_pool);
     /// Sets the session that wake() wakes.
     void set_active_session(const std::shared_ptr<Session>& session);
     void forward_output(CodecOutput& output, const Pool& pool);

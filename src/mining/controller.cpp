@@ -34,11 +34,7 @@ MiningController::MiningController(const Algorithm& algorithm, const MineOptions
                                        shares_),
       loop_(workers, source_, options, options, std::move(supervision)) {
     for (const DeviceInfo& device : devices_) {
-        const DeviceWatch& watch = watches_.emplace_back(device, read_sensors, options.max_celsius);
-        if (options.max_celsius && !watch.sensors.latest().celsius) {
-            warn(format("the temperature of {} cannot be read, so --max-temp does not protect it",
-                        device.id));
-        }
+        watches_.emplace_back(device, read_sensors, options.max_celsius);
     }
 }
 
@@ -142,6 +138,11 @@ void MiningController::apply_sensors(std::size_t device, MinerFigures& figures) 
     figures.core_mhz = sensors.core_mhz;
     figures.memory_mhz = sensors.memory_mhz;
     figures.hashes_per_joule = efficiency(figures.rate, sensors.watts);
+    const bool had_temperature = std::exchange(watches_[device].has_temperature, !!sensors.celsius);
+    if (options_->max_celsius && had_temperature && !sensors.celsius) {
+        warn(format("the temperature of {} cannot be read, so --max-temp does not protect it",
+                    figures.id));
+    }
     TemperatureLimit& limit = watches_[device].temperature_limit;
     if (limit.update(sensors.celsius)) {
         loop_.pause(device, limit.is_too_hot());

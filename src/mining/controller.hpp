@@ -70,6 +70,7 @@ private:
 
         SensorWatch sensors;
         TemperatureLimit temperature_limit;
+        bool has_temperature = true; ///< It starts true, so that a missing sensor gets a warning.
         RecentRate rate;
         u64 reported_restarts = 0;
     };

@@ -1,11 +1,16 @@
 #include "mining/pool_order.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace sluice::mining {
 
 std::optional<std::size_t> PoolOrder::next(double now) {
+    const bool has_working_pool = std::exchange(has_working_pool_, false);
     for (const bool may_be_avoided : {false, true}) {
+        if (may_be_avoided && has_working_pool) {
+            break;
+        }
         for (std::size_t pool = 0; pool < pools_.size(); ++pool) {
             Record& record = pools_[pool];
             const bool is_avoided = is_suspect(pool) && now < record.avoided_until;

@@ -22,6 +22,9 @@ public:
     void on_failback();
 
     void on_accepted_share(std::size_t pool) { pools_[pool].failures = 0; }
+    /// A pool that was working has lost its connection. It is a better choice than one that is
+    /// avoided, so if only those are left then the pass ends.
+    void on_working_pool_lost() { has_working_pool_ = true; }
     /// The pool has failed after the login.
     void on_wasted_work(std::size_t pool, double now);
 
@@ -41,6 +44,7 @@ private:
 
     double failback_;
     std::vector<Record> pools_;
+    bool has_working_pool_ = false;
 };
 
 } // namespace sluice::mining

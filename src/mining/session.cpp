@@ -65,15 +65,14 @@ std::shared_ptr<Session> Session::open(const Pool& pool, const Login& login, Poo
                                        const MineOptions& options, const std::stop_token& stop,
                                        const std::function<void(const std::string&)>& warn) {
     if (memory.failed_logins >= max_failed_logins) {
-        memory.dialect.reset();
+        memory.dialect = nullptr;
+        memory.failed_logins = 0;
     }
-    const std::vector<DialectAttempt> attempts = attempts_for(pool.scheme, login.algorithm);
     std::vector<std::string> failures;
-    for (std::size_t number = 0; number < attempts.size(); ++number) {
-        if (memory.dialect.value_or(number) != number) {
+    for (const DialectAttempt& attempt : attempts_for(pool.scheme, login.algorithm)) {
+        if (memory.dialect != nullptr && memory.dialect != attempt.make) {
             continue;
         }
-        const DialectAttempt& attempt = attempts[number];
         Login own = login;
         own.user = pool.user;
         own.password = pool.password;
@@ -88,14 +87,14 @@ std::shared_ptr<Session> Session::open(const Pool& pool, const Login& login, Poo
             pool, connect(pool, options.tls, Seconds(options.response_timeout), stop),
             attempt.make(own), options);
         const auto remember = [&] {
-            if (session->codec().is_logged_in()) {
-                memory.dialect = number;
-                memory.failed_logins = 0;
-            }
+            memory.dialect = attempt.make;
+            memory.failed_logins = 0;
         };
         try {
             session->log_in(warn);
-            remember();
+            if (session->codec().is_logged_in()) { // A redirect may come in any dialect.
+                remember();
+            }
             return session;
         } catch (const PoolRefusal&) {
             remember();

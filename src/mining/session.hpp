@@ -8,8 +8,9 @@ namespace sluice::mining {
 /// What earlier logins have shown about a pool. Some pools ban a miner that keeps sending methods
 /// that they do not know.
 struct PoolMemory {
-    /// The position, among the dialects that the URL allows, of the one that last logged in.
-    std::optional<std::size_t> dialect;
+    /// The dialect in which the pool last answered a login, or null. Its extensions are still
+    /// tried first, because one hang-up does not show that the pool lacks them.
+    CodecMaker dialect = nullptr;
     /// How many logins in a row have since failed in that dialect.
     unsigned failed_logins = 0;
     bool refuses_extranonce_subscription = false;

@@ -89,16 +89,20 @@ std::string with_quotes_escaped(std::string_view url) {
     for (std::size_t i = 0; i < url.size(); ++i) {
         // A shell needs a backslash before each backtick, and Windows's passes that on.
         const std::string_view mark = url.substr(i).starts_with("\\`") ? "\\`" : "`";
-        const bool starts_part = i == 0 || url[i - 1] == '.' || url[i - 1] == ':';
-        if (!starts_part || !url.substr(i).starts_with(mark)) {
+        const std::size_t colon = escaped.find(':');
+        const bool starts_part =
+            colon == nowhere ? i == 0 || url[i - 1] == '.' : colon + 1 == escaped.size();
+        const std::size_t start = i + mark.size();
+        const bool opens = starts_part && url.substr(i).starts_with(mark);
+        const std::size_t end = opens ? url.find(mark, start) : nowhere;
+        if (end == nowhere ||
+            url.find_first_of(colon == nowhere ? ".:@/" : "@", end) != end + mark.size()) {
+            if (opens && i == 0) {
+                throw InputError("url", "has a backtick that does not enclose the whole account; "
+                                        "write a literal one as %60");
+            }
             escaped += url[i];
             continue;
-        }
-        const std::size_t start = i + mark.size();
-        const std::size_t end = url.find(mark, start);
-        if (end == nowhere) {
-            throw InputError("url",
-                             "has a backtick that is not closed; write a literal one as %60");
         }
         for (const char c : url.substr(start, end - start)) {
             escaped += format("%{:02x}", static_cast<u8>(c));
@@ -158,7 +162,7 @@ void split_after_address(Pool& pool) {
     }
 }
 
-void read_login(std::string_view login, Pool& pool) {
+void read_login(std::string_view login, bool is_account_quoted, Pool& pool) {
     const std::size_t colon = login.find(':');
     const std::string_view user = login.substr(0, colon);
     pool.login_is_in_url = true;
@@ -170,14 +174,14 @@ void read_login(std::string_view login, Pool& pool) {
         pool.warning = "its login has several colons, and the password is all that follows the "
                        "first; write any other colon as %3A";
     }
-    // Whoever escapes the dots of an account means any plain dot to start the worker.
-    if (lower_case(user).find("%2e") == nowhere) {
+    // Whoever quotes an account, or escapes its dots, means any plain dot to start the worker.
+    const std::size_t dot = user.rfind('.');
+    if (dot == nowhere || (!is_account_quoted && lower_case(user).find("%2e") == nowhere)) {
         split_after_address(pool);
         return;
     }
-    const std::size_t dot = user.rfind('.');
     pool.account = percent_decoded("url", user.substr(0, dot));
-    pool.worker = dot == nowhere ? "" : percent_decoded("url", user.substr(dot + 1));
+    pool.worker = percent_decoded("url", user.substr(dot + 1));
 }
 
 void add_worker(const std::string& worker, Pool& pool) {
@@ -188,10 +192,14 @@ void add_worker(const std::string& worker, Pool& pool) {
         return;
     }
     const std::string suffix = "." + worker;
-    if (pool.user.ends_with(suffix)) {
-        pool.account.resize(pool.account.size() - suffix.size());
+    const std::size_t end = std::min(pool.user.find('/'), pool.user.size());
+    if (pool.user.substr(0, end).ends_with(suffix)) {
+        pool.account.erase(end - suffix.size(), suffix.size());
     } else {
-        pool.user += suffix;
+        if (!pool.rig_name().empty()) {
+            pool.warning = "its login may name a worker already, and --worker is added after that";
+        }
+        pool.user.insert(end, suffix);
     }
     pool.worker = worker;
 }
@@ -254,7 +262,9 @@ Pool parse_pool(const PoolOptions& options) {
     const std::string_view url = escaped;
 
     const std::size_t host = start_of_host(url, pool.scheme);
-    host > 0 ? read_login(url.substr(0, host - 1), pool) : split_after_address(pool);
+    host > 0 ? read_login(url.substr(0, host - 1),
+                          given.starts_with('`') || given.starts_with("\\`"), pool)
+             : split_after_address(pool);
     const bool is_http = pool.scheme == Scheme::http;
     if (is_http) {
         pool.worker = options.worker;

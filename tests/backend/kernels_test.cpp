@@ -124,8 +124,9 @@ TEST_P(Kernels, TheDefaultStaysWithinItsBudgetOnSm90) {
     const Tuning tuning = default_tuning(job->tuning_space(card), card);
     const KernelSize size =
         size_of(compiler.compile(job->plan(0, card, tuning).kernel.source, tuning.register_cap));
-    ASSERT_TRUE(budgets.contains(GetParam()))
-        << "give it a budget; it has " << size.instructions << " instructions";
+    ASSERT_TRUE(budgets.contains(GetParam())) << format(
+        "give it a budget; its size is {{{}, {}, {}, {}, {}, {}}}", size.instructions, size.on_alu,
+        size.on_shared_memory, size.slow_multiplies, size.registers, size.yields);
     const KernelSize& budget = budgets.at(GetParam());
     EXPECT_LE(size.instructions, budget.instructions);
     EXPECT_LE(size.on_alu, budget.on_alu);

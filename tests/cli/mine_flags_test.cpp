@@ -32,9 +32,10 @@ TEST(ForeignFlags, BecomeOurOwn) {
 
 TEST(ForeignFlags, ThatDoNothingHereWarnAndNeverRepeatTheirValue) {
     const cli::Translation made = translated(
-        "-R 5 --farm-recheck 200 -P -q --cclock -200 --api-password=secret -l 32x16 -B -o a");
+        "-R 5 --farm-recheck 200 -P -q --cclock -200 --api-password=secret -l 32x16 -B -o a "
+        "--no-cpu --opencl-platform AMD --failover-timeout 0");
     EXPECT_THAT(made.arguments, ElementsAre("-o", "a"));
-    EXPECT_THAT(made.warnings, testing::SizeIs(8));
+    EXPECT_THAT(made.warnings, testing::SizeIs(11));
     EXPECT_THAT(made.warnings, testing::Each(testing::AllOf(HasSubstr("does nothing here"),
                                                             Not(HasSubstr("secret")))));
 }
@@ -61,9 +62,15 @@ TEST(GpuLists, ASeparatorOfThousandsIsNotMisreadInSilence) {
     MineOptions options;
     EXPECT_THAT(cli::apply_gpu_lists({{"grid-size", {"8", "192"}}}, options),
                 ElementsAre(HasSubstr("write 8192")));
-    EXPECT_THAT(
-        error_of([&] { return cli::apply_gpu_lists({{"grid-size", {"1", "024"}}}, options); }),
-        HasSubstr("write 1024"));
+    EXPECT_THAT(cli::apply_gpu_lists({{"grid-size", {"262", "144"}}}, options),
+                ElementsAre(HasSubstr("write 262144")));
+    EXPECT_THAT(cli::apply_gpu_lists({{"block-size", {"64", "128"}}}, options), IsEmpty());
+    using Groups = std::vector<std::string>;
+    for (const Groups& groups : {Groups{"1", "024"}, {"131", "072"}, {"1", "048", "576"}}) {
+        EXPECT_THAT(
+            error_of([&] { return cli::apply_gpu_lists({{"grid-size", groups}}, options); }),
+            HasSubstr("write " + join(groups, "")));
+    }
 }
 
 } // namespace

@@ -68,6 +68,19 @@ TEST(Restarts, ADeviceThatHangsPartWayThroughItsDagGetsNoExtraTime) {
     EXPECT_EQ(failures[0].device, 0U);
 }
 
+TEST(Restarts, ADeviceThatHangsInItsSelfTestGetsNoExtraTime) {
+    RangeTracker tracker({0, 100}, collect_all(listed_job({}), 1));
+    Scheduler scheduler(tracker, {"hung", "compiling", "testing"});
+    std::vector<std::size_t> failed;
+    for (u64 call = 1; call <= 8; ++call) {
+        for (const auto& failure :
+             scheduler.wait(Seconds(0.01), 0.025, std::array<u64, 3>{1, 0, call})) {
+            failed.push_back(failure.device);
+        }
+    }
+    EXPECT_THAT(failed, ElementsAre(0));
+}
+
 template <class Failure> Script failing_at_batch(unsigned serial) {
     return on_work([serial](const Batch& batch, ReportedHits&) {
         if (batch.serial == serial) {
@@ -107,19 +120,25 @@ TEST(Restarts, ALostDriverIsNotTriedAgainInTheSameProcess) {
 }
 
 TEST(Restarts, AGpuThatHangsAsASearchEndsIsGivenUpBeforeTheNext) {
-    const auto hanging = std::make_shared<std::latch>(1);
-    const auto released = std::make_shared<std::latch>(1);
-    const WorkerThreads workers = scripted_workers({on_work([=](const Batch&, ReportedHits&) {
-        hanging->count_down();
-        released->wait();
-    })});
-    SearchOptions options;
-    options.launch.streams = 1;
-    options.device_timeout = 1e6;
-    options.should_stop = [&] { return hanging->try_wait(); };
-    EXPECT_EQ(run_search(workers, {listed_job({}), {0, all_indices}}, options).searched, 0U);
-    EXPECT_TRUE(workers[0]->is_lost());
-    released->count_down();
+    for (const bool in_self_test : {false, true}) {
+        const auto hanging = std::make_shared<std::latch>(1);
+        const auto released = std::make_shared<std::latch>(1);
+        Script script;
+        script.on_batch = [=](const Batch& batch, ReportedHits&) {
+            if (batch.is_self_test == in_self_test && !hanging->try_wait()) {
+                hanging->count_down();
+                released->wait();
+            }
+        };
+        const WorkerThreads workers = scripted_workers({script});
+        SearchOptions options;
+        options.launch.streams = 1;
+        options.device_timeout = 1e6;
+        options.should_stop = [&] { return hanging->try_wait(); };
+        EXPECT_EQ(run_search(workers, {listed_job({}), {0, all_indices}}, options).searched, 0U);
+        EXPECT_TRUE(workers[0]->is_lost()) << in_self_test;
+        released->count_down();
+    }
 }
 
 TEST(Restarts, ASearchThatLosesItsGpuResumesFromItsCheckpoint) {

@@ -78,6 +78,19 @@ TEST(Failover, APoolThatIsAvoidedComesLastButIsStillTried) {
     EXPECT_THAT(pass_at(61), ElementsAre(2, 1));
 }
 
+TEST(Failover, AWorkingBackupThatHangsUpIsTriedAgainBeforeASickPool) {
+    PoolOrder order(2, 30);
+    EXPECT_EQ(order.next(0), 0U);
+    order.on_wasted_work(0, 0);
+    EXPECT_EQ(order.next(0), 1U);
+    for (const double now : {10, 20}) {
+        order.on_working_pool_lost();
+        EXPECT_EQ(order.next(now), std::nullopt);
+        EXPECT_EQ(order.next(now), 1U);
+    }
+    EXPECT_EQ(order.next(20), 0U);
+}
+
 TEST(Failover, ABurstOfRejectionsOrOneAfterAPassedTrialIsForgiven) {
     ShareWatch watch(10);
     watch.set_role(ShareWatch::Role::on_trial);

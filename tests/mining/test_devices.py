@@ -60,7 +60,9 @@ def test_the_only_card_is_restarted_after_each_kind_of_fault(rig, tmp_path):
     )
     assert len(miner.events("connected")) == 1
     assert pool.bad == []
-    assert miner.stop()["total"]["shares"]["accepted"] == len(pool.good)
+    shares = miner.stop()["total"]["shares"]
+    # A share whose answer comes after the stop counts as stale.
+    assert shares["accepted"] <= len(pool.good) <= shares["accepted"] + shares["stale"]
 
 
 def test_one_card_of_two_is_restarted_alone(rig, tmp_path, monkeypatch):

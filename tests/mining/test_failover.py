@@ -4,7 +4,7 @@ import socket
 import time
 
 import pytest
-from harness import until
+from harness import SOAK, until
 from pools import BitcoinPool, EthProxyPool, SickPool
 
 LOGIN = ("-u", "wallet", "-p", "x")
@@ -59,3 +59,58 @@ def test_an_ethash_pools_dialect_is_detected_only_once(cleanup, mine):
         pool.peer.shutdown(socket.SHUT_RDWR)
     until(lambda: len(miner.events("connected")) == 3)
     assert [call["method"] for call in pool.calls].count("mining.subscribe") == 1
+
+
+def test_a_backup_that_hangs_up_does_not_send_the_miner_to_the_sick_pool(cleanup, mine):
+    first = cleanup.enter_context(SickPool(sickness="redirects"))
+    backup = cleanup.enter_context(BitcoinPool(extranonce="bb"))
+    mine("-a", "sha256d", "-o", first.url, "-o", backup.url, *LOGIN, "--failback", 1000)
+    until(lambda: backup.good)
+    logins_at_first = len(first.logins)
+    for _ in range(3):
+        until(lambda: len(backup.shares_of(str(len(backup.jobs) - 1))) > 5)
+        jobs = len(backup.jobs)
+        backup.peer.shutdown(socket.SHUT_RDWR)
+        until(lambda jobs=jobs: len(backup.jobs) > jobs)
+    assert len(first.logins) == logins_at_first
+
+
+@pytest.mark.skipif(not SOAK, reason="it takes 45 s; set SLUICE_SOAK=1")
+def test_a_mute_pool_cannot_hold_the_miner_with_slow_redirects(cleanup, mine):
+    first = cleanup.enter_context(SickPool(sickness="mute", difficulty=2**-12))
+    backup = cleanup.enter_context(BitcoinPool(extranonce="bb"))
+    miner = mine("-a", "sha256d", "-o", first.url, "-o", backup.url, *LOGIN)
+    for logins in range(1, 5):
+        until(lambda count=logins: len(first.logins) == count)
+        time.sleep(11)
+        first.notify("client.reconnect")
+    miner.said("disconnected", "keeps redirecting")
+    until(lambda: backup.good)
+
+
+def test_one_hang_up_does_not_turn_version_rolling_off_for_good(cleanup, mine):
+    class HangsUpOnce(BitcoinPool):
+        def on_configure(self, *arguments):
+            if len(self.calls) == 1:
+                raise OSError
+            return super().on_configure(*arguments)
+
+    pool = cleanup.enter_context(HangsUpOnce(mask=0x1FFFE000))
+    miner = mine("-a", "sha256d", "-o", pool.url, *LOGIN)
+    until(lambda: pool.good)
+    pool.peer.shutdown(socket.SHUT_RDWR)
+    miner.said("connected", "with version rolling")
+
+
+def test_a_refused_login_still_shows_the_pools_dialect(cleanup, mine):
+    class Refuses(EthProxyPool):
+        def on_eth_submitLogin(self, *login):
+            return False
+
+    def calls_of(method):
+        return [call["method"] for call in pool.calls].count(method)
+
+    pool = cleanup.enter_context(Refuses())
+    mine("-a", "ethash", "--dataset-size", 2**16, "-o", pool.url, *LOGIN)
+    until(lambda: calls_of("eth_submitLogin") >= 3)
+    assert calls_of("mining.subscribe") == 1

@@ -59,8 +59,8 @@ def agent(archive, tmp_path, cleanup):
 
 
 def test_it_mines_on_the_demo_pool_and_reports(agent):
-    extra = f"--demo -d cpu --threads 1 --api {free_port()}"
-    agent.configure(ALGO="sha256d", URL="", TEMPLATE="", USER_CONFIG=extra)
+    extra = f"--demo -d cpu --threads 1 --api-bind-http 127.0.0.1:{free_port()}"
+    agent.configure(ALGO="sha256", URL="", TEMPLATE="", USER_CONFIG=extra)
     assert agent.stats() == (0, None)
     miner = agent.run()
     until(lambda: (agent.stats()[1] or {"ar": [0]})["ar"][0])

@@ -1,5 +1,6 @@
 """The miner's log: what it says, its file, and pipes and terminals that misbehave."""
 
+import json
 import os
 import re
 import shlex
@@ -89,6 +90,19 @@ def test_the_file_keeps_to_its_cap_and_destroys_nothing_else(pool, start, tmp_pa
     assert max(map(len, files.values())) <= 4096
     counts = [int(n) for n in re.findall(r"(\d+) accepted,", files["log.3"] + files["log"])]
     assert counts == list(range(counts[0], counts[-1] + 1)) and counts[-1] >= 400
+
+
+def test_lines_are_dropped_if_a_full_file_cannot_be_renamed(pool, cleanup, tmp_path):
+    (tmp_path / "log").write_text("." * 4096)
+    tmp_path.chmod(0o555)
+    cleanup.callback(tmp_path.chmod, 0o700)
+    # Root would otherwise be allowed to rename it.
+    launcher = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    flags = ["--log-file", tmp_path / "log", "--log-size", "4K", "--time-limit", "1", "--json"]
+    command = [*launcher, SLUICE, *MINE, "-o", pool.url, *flags]
+    status = json.loads(subprocess.check_output(command, timeout=TIMEOUT))
+    assert status["dropped_log_lines"] > 0
+    assert (tmp_path / "log").stat().st_size == 4096
 
 
 def test_a_file_that_cannot_be_written_is_refused(tmp_path):

@@ -31,6 +31,10 @@ TEST(Url, EachPartLandsInItsField) {
          "h:1 account.1234.Worker pw account.1234 Worker"},
         {"stratum2+tcp://name%2erig:pw@h:1", "h:1 name.rig pw name.rig "},
         {"stratum://`solo:a@b/c`:`p:@%`@h:1", "h:1 solo:a@b/c p:@% solo:a@b/c "},
+        {"stratum1+tcp://`me`.rig@h:1", "h:1 me.rig P me rig"},
+        {"stratum://me:pa.`ss`x@h:1", "h:1 me pa.`ss`x me "},
+        {"stratum://me:`pa`ss@h:1", "h:1 me `pa`ss me "},
+        {"stratum://me:`pass@h:1", "h:1 me `pass me "},
         {"stratum://me:a`b@h:1", "h:1 me a`b me "},
         {"stratum1+tcp://W@h:9999/rig/a%40b.invalid",
          "h:9999 W/rig/a@b.invalid P W/rig/a@b.invalid "},
@@ -63,6 +67,9 @@ TEST(Url, AWorkerIsAddedOnce) {
     EXPECT_EQ(fields_of({"h:1", "me", "P", "rig"}), "h:1 me.rig P me rig");
     EXPECT_EQ(fields_of({"h:1", "me.rig", "P", "rig"}), "h:1 me.rig P me rig");
     EXPECT_EQ(fields_of({"me@h:1/mail", "", "P", "rig"}), "h:1 me.rig/mail P me/mail rig");
+    EXPECT_EQ(fields_of({"h:1", "me/mail", "P", "rig"}), "h:1 me.rig/mail P me/mail rig");
+    EXPECT_EQ(mining::parse_pool({address + "%2erig@h:1", "", ""}).worker, "rig");
+    EXPECT_THAT(mining::parse_pool({"h:1", "me.one", "", "two"}).warning, HasSubstr("already"));
     EXPECT_EQ(fields_of({"http://h:1", "rpc", "P", "rig"}), "h:1 rpc P rpc rig");
     const mining::Pool both = mining::parse_pool({"h:1", address + ".one", "", "two"});
     EXPECT_EQ(both.user, address + ".one");

@@ -153,6 +153,24 @@ def test_each_part_names_the_gpu_that_ray_gave_it(cluster, tmp_path):
     assert sorted(os.listdir(tmp_path)) == [f"opencl:{number} {visible}" for number in (0, 1)]
 
 
+def test_a_part_whose_gpu_failed_is_retried_in_a_new_process(cluster, tmp_path):
+    def search(**_):
+        """Fails for good in the first process that calls it, as CUDA does after a fault."""
+        (tmp_path / str(os.getpid())).touch()
+        if len(os.listdir(tmp_path)) == 1:
+            raise sluice.DeviceError("an illegal memory access")
+        return sluice.solve(zero_bits=1, device="cpu")
+
+    node = cluster.add_node(**{**NODE, "num_cpus": 0, "num_gpus": 1})
+    (gpus,) = sluice.cluster._kinds_for("cuda")
+    part = sluice.cluster._search_part.options(
+        **gpus.request, max_retries=3, retry_exceptions=[sluice.DeviceError]
+    )
+    ray.get(part.remote(search, gpus.keywords))
+    cluster.remove_node(node)
+    assert len(os.listdir(tmp_path)) == 2
+
+
 def test_no_range_is_lost_with_a_worker_and_then_a_node(cluster):
     search = {"prefix": b"y", "zero_bits": 14, "all": True, "count": 2**28}
     victim = ray.get(worker_id.remote())

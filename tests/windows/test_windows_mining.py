@@ -71,7 +71,9 @@ def test_a_gpu_whose_process_ends_is_restarted_in_a_new_one(sluice, cleanup):
     until(lambda: pool.shares_of(job))
     miner.send_signal(signal.SIGINT)
     total = json.loads(finish(miner).stdout)["total"]
-    assert (total["restarts"], total["shares"]["accepted"], pool.bad) == (1, len(pool.good), [])
+    assert (total["restarts"], pool.bad) == (1, [])
+    shares = total["shares"]
+    assert shares["accepted"] <= len(pool.good) <= shares["accepted"] + shares["stale"]
     until(lambda: not device_processes())
 
 

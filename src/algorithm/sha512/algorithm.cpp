@@ -41,7 +41,7 @@ struct Hash {
         for (std::size_t t = 0; t < SHA512_ROUNDS; ++t) {
             if (t >= 16) {
                 w.push_back(
-                    count.sum({w[t - 16], sigma(w[t - 15], 0), w[t - 7], sigma(w[t - 2], 3)}));
+                    count.sum({w[t - 16], sigma(w[t - 15], 1), w[t - 7], sigma(w[t - 2], 3)}));
             }
             const auto first =
                 count.sum({s[7], w[t], {}, count.logic({s[4], s[5], s[6]}), sigma(s[4], 2)});

@@ -38,30 +38,30 @@ TABLE u64 sha512_k[SHA512_ROUNDS] = {
     0x28db77f523047d84, 0x32caab7b40c72493, 0x3c9ebe0a15c9bebc, 0x431d67c49c100d4c,
     0x4cc5d4becb3e42b6, 0x597f299cfc657e2a, 0x5fcb6fab3ad6faec, 0x6c44198c4a475817};
 
-#ifndef X
-#define X 0
-#endif
-INLINE wide sha512_rotr(wide x, int bits, bool on_fp64) {
-    return on_fp64 ? fp64_rotr_wide(x, bits) : rotr_wide(x, bits);
+// The FP64 pipe takes six of a round's twelve shifts and rotations. On an H100, more are slower.
+INLINE wide sha512_rotr(wide x, int bits, Adder adder) {
+    return adder.fp64 ? fp64_rotr_wide(x, bits) : rotr_wide(x, bits);
 }
 
-INLINE wide sha512_sum0(wide x, Adder adder) {
-    return xor3_wide(sha512_rotr(x, 28, adder.fp64 && (X & 8)), rotr_wide(x, 34), rotr_wide(x, 39));
+INLINE wide sha512_shift(wide x, int bits, Adder adder) {
+    return adder.fp64 ? fp64_shift_wide_right(x, bits) : x >> bits;
+}
+
+INLINE wide sha512_sum0(wide x) {
+    return xor3_wide(rotr_wide(x, 28), rotr_wide(x, 34), rotr_wide(x, 39));
 }
 
 INLINE wide sha512_sum1(wide x, Adder adder) {
-    return xor3_wide(sha512_rotr(x, 14, adder.fp64 && (X & 4)),
-                     sha512_rotr(x, 18, adder.fp64 && (X & 4)), rotr_wide(x, 41));
+    return xor3_wide(sha512_rotr(x, 14, adder), sha512_rotr(x, 18, adder), rotr_wide(x, 41));
 }
 
 INLINE wide sha512_sigma0(wide x, Adder adder) {
-    return xor3_wide(rotr_wide(x, 1), rotr_wide(x, 8),
-                     adder.fp64 && (X & 2) ? fp64_shift_wide_right(x, 7) : x >> 7);
+    return xor3_wide(rotr_wide(x, 1), rotr_wide(x, 8), sha512_shift(x, 7, adder));
 }
 
 INLINE wide sha512_sigma1(wide x, Adder adder) {
-    return xor3_wide(sha512_rotr(x, 19, adder.fp64), sha512_rotr(x, 61, adder.fp64),
-                     adder.fp64 ? fp64_shift_wide_right(x, 6) : x >> 6);
+    return xor3_wide(sha512_rotr(x, 19, adder), sha512_rotr(x, 61, adder),
+                     sha512_shift(x, 6, adder));
 }
 
 // Runs the sixteen rounds from `base` on. With `expands`, each first computes its word of `w`.
@@ -73,22 +73,22 @@ INLINE void sha512_sixteen_rounds(wide* s, wide* w, int base, bool expands, Adde
         }
         const wide first = s[7] + w[t] + sha512_k[base + t] + (s[6] ^ (s[4] & (s[5] ^ s[6]))) +
                            sha512_sum1(s[4], adder);
-        const wide a = first + majority_wide(s[0], s[1], s[2]) + sha512_sum0(s[0], adder);
+        const wide a = first + majority_wide(s[0], s[1], s[2]) + sha512_sum0(s[0]);
         UNROLL for (int i = 7; i > 0; i--) { s[i] = s[i - 1]; }
         s[4] += first;
         s[0] = a;
     }
 }
 
-// All 80 rounds would not fit in a GPU's instruction cache, which would cost a third of the speed.
-// Only those are unrolled in which some work may be the same for every step of an item.
+// All 80 rounds would not fit in a GPU's instruction cache, which would cost more than the FP64
+// pipe gains. Only those are unrolled in which some work may be the same for every step of an item.
 INLINE void hash_compress(wide* state, const wide* block, Quad parameters, BlockShape shape,
                           Adder adder) {
     wide s[8];
     wide w[16];
     UNROLL for (int i = 0; i < 8; i++) { s[i] = state[i]; }
     UNROLL for (int i = 0; i < 16; i++) { w[i] = block[i]; }
-    const bool has_fixed_words = shape.varying != 0xffff && !(X & 16);
+    const bool has_fixed_words = shape.varying != 0xffff;
     sha512_sixteen_rounds(s, w, 0, false, adder);
     if (has_fixed_words) {
         sha512_sixteen_rounds(s, w, 16, true, adder);

@@ -174,7 +174,7 @@ Table table_for(DeviceOptions& options) {
                  Option("threads", count(options.threads), "CPU threads")
                      .with_default("one for each CPU"),
                  Option("device-timeout", seconds(options.device_timeout),
-                        "Stop using a device that does not respond for this long")}}} +
+                        "Treat a device as failed if it does not respond for this long")}}} +
            table_for(options.launch);
 }
 
