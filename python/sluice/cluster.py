@@ -96,8 +96,8 @@ def _search_part(search: _Search, keywords: dict[str, object]) -> tuple[_Found, 
     uses_gpu = keywords["device"] != "cpu"
     if uses_gpu:
         if _Worker.has_gpu_failed:
-            # After a fault, CUDA works only in a new process. Ray starts one for this part. The part
-            # that failed was left to report its error.
+            # After a fault, CUDA works only in a new process, which Ray now starts for this part.
+            # Exiting at the fault itself would have lost its message.
             os._exit(1)
         keywords["device"] = f"{keywords['device']}:{_own_gpu_number()}"
     table = b""

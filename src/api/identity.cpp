@@ -51,7 +51,7 @@ std::string identity_of(const BlockHeader& block) {
 }
 
 std::string identity_of(const Genesis& block) {
-    std::string identity =
+    const std::string identity =
         named_digest("genesis", {block.message, memory_if(block.time), memory_of(block.bits),
                                  memory_of(block.script.has_value()),
                                  block.script.value_or(Bytes{}), memory_of(block.reward)});

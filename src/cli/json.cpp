@@ -129,6 +129,7 @@ std::string to_json(const Result& result) {
 
 std::string batch_line_json(std::uint64_t line, const Result& result) {
     std::vector<std::string> hits;
+    hits.reserve(result.hits.size());
     for (const Hit& hit : result.hits) {
         hits.push_back(to_json(hit));
     }

@@ -20,7 +20,7 @@ std::vector<Hit> InlineRunner::run(Lease& lease) {
     const u32 span = current_.plan.kernel.span;
     const u64 wave = (tested_.program->shape().resident_threads * span) - (first % span);
     lease.range = intersect(lease.range, current_.plan.range);
-    lease.range.count = std::min<Count>(lease.range.count, std::min<u64>(wave, hit_capacity));
+    lease.range.count = std::min<Count>({lease.range.count, wave, hit_capacity});
     VerifiedHits verified = verify(
         *lease.job, lease.range,
         tested_.program->launch(current_.plan.constants, lease.range)->wait(), true, [](u64) {});

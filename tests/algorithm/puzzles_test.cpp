@@ -197,8 +197,8 @@ TEST_P(Puzzles, TakesAMebibyteOnEachSide) {
 TEST_P(Puzzles, APatternMatchesAnywhereInTheDigest) {
     const Range range{1000, 2000};
     for (const std::string& hash : puzzle_hashes()) {
-        for (const std::size_t at :
-             {std::size_t{0}, {5}, {12}, digest_of({hash, {}, {}, "hex", {}}, 0).size() - 1}) {
+        for (const std::size_t at : std::vector<std::size_t>{
+                 0, 5, 12, digest_of({hash, {}, {}, "hex", {}}, 0).size() - 1}) {
             const Puzzle puzzle{
                 hash, to_bytes("x"), {}, "decimal", Match{std::string(2 * at, '?') + "a?"}};
             EXPECT_EQ(

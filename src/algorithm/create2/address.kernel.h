@@ -20,11 +20,12 @@ INLINE bool has_enough_zeros(CONSTANT AddressTest* test, const u32* address) {
     u32 bytes = 0;
     u32 leading_bytes = 0;
     UNROLL for (int i = 0; i < ADDRESS_BYTES; i++) {
+        const u32 earlier_bytes = (u32)i;
         const u32 zeros = (address_digit(address, 2 * i) == 0 ? 1U : 0U) +
                           (address_digit(address, (2 * i) + 1) == 0 ? 1U : 0U);
         digits += zeros;
         bytes += zeros / 2;
-        leading_bytes += bytes > (u32)i ? 1U : 0U;
+        leading_bytes += bytes > earlier_bytes ? 1U : 0U;
     }
     return digits >= test->zero_digits && bytes >= test->zero_bytes &&
            (leading_bytes >= test->either_leading_bytes || bytes >= test->either_zero_bytes);

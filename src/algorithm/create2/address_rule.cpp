@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 namespace sluice::create2 {
 namespace {
@@ -157,7 +158,7 @@ bool AddressRule::passes(const Address& address) const {
         std::ranges::find_if(address, [](u8 byte) { return byte != 0; }) - address.begin();
     return pattern.passes(address) && limit.passes(address) &&
            zero_bytes_in(address) >= zero_bytes && zero_digits_in(address) >= zero_digits &&
-           (static_cast<unsigned>(leading) >= either_leading_bytes ||
+           (std::cmp_greater_equal(leading, either_leading_bytes) ||
             zero_bytes_in(address) >= either_zero_bytes) &&
            letter_case.passes(reference::checksum_of(address));
 }

@@ -35,7 +35,7 @@ bool has_constructor_inputs(const Json& abi) {
     const Json parsed =
         abi.is_string() ? Json::parse(abi.get<std::string>(), nullptr, false) : Json();
     const Json& entries = abi.is_string() ? parsed : abi;
-    return std::any_of(entries.begin(), entries.end(), [](const Json& entry) {
+    return std::ranges::any_of(entries, [](const Json& entry) {
         return member(entry, "type") == "constructor" && !member(entry, "inputs").empty();
     });
 }

@@ -12,6 +12,7 @@ namespace sluice::puzzle {
 namespace {
 
 using Values = OperationCount::Values;
+template <class Hash> using ReferenceOf = Hash::Reference;
 
 /// Returns a state of 64-bit words as the parts that Construction::initial takes.
 [[maybe_unused]] constexpr std::array<u32, 16> parts_of(std::span<const u64, 8> words) {
@@ -29,7 +30,7 @@ inline void absorb_block(u32* state, const Block& block) {
         words[i] = splat_hash_word(JOINED_PARTS(state, i));
     }
     for (int i = 0; i < HASH_BLOCK_WORDS; ++i) {
-        input[i] = splat_hash_word(JOINED_PARTS(block.words.data(), i));
+        input[i] = splat_hash_word(JOINED_PARTS(block.words, i));
     }
     const auto [x, y, z, w] = block.parameters;
     hash_compress(words, input, make_quad(x, y, z, w), any_block(true), plain_adder());
@@ -130,7 +131,7 @@ constexpr HashSpec compression_spec{
                      .prepared_words = HASH_TAIL_PARTS},
     .digest_bytes = HASH_DIGEST_BYTES,
     .block_cost = Hash::block_cost,
-    .hasher = hasher_after<typename Hash::Reference>,
+    .hasher = hasher_after<ReferenceOf<Hash>>,
     .helper_source = Hash::helper_source,
     .tuning_space = Hash::tuning_space,
     .variants = {.cpu = compression_cpu_variants<Hash>, .gpu = compression_gpu_variants<Hash>}};

@@ -104,7 +104,7 @@ INLINE void search_item(CONSTANT PuzzleConstants* job, Adder adder, Launch launc
     HashWord blocks[3 * HASH_BLOCK_WORDS]; // The item's two, and room for one of the tail.
     HashWord start[HASH_STATE_WORDS];
     load_item_blocks(job, launch.first_item + item, blocks);
-    blocks[2 * HASH_BLOCK_WORDS] = splat_hash_word(0);
+    blocks[(u64)2 * HASH_BLOCK_WORDS] = splat_hash_word(0);
     load_midstate(job, start);
     NO_UNROLL for (u32 step = 0; step < job->span; step++) {
         HashWord state[HASH_STATE_WORDS];

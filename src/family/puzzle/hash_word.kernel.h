@@ -46,10 +46,14 @@ INLINE u32 part_of(const HashWord* words, int number, int lane) {
     return (u32)(get_hash_lane(words[number / HASH_PARTS], lane) >> shift_of_part(number));
 }
 
+INLINE u32 part_number(int word_number, int part) {
+    return (u32)((word_number * HASH_PARTS) + part);
+}
+
 // Gives word `i` of an array of parts. It is a macro because OpenCL 1.2 has a type of pointer for
 // each kind of memory.
 #define JOINED_PARTS(parts, i)                                                                     \
-    (placed_part((parts)[(i) * HASH_PARTS], 0) |                                                   \
-     placed_part((parts)[(((i) + 1) * HASH_PARTS) - 1], 1))
+    (placed_part((parts)[part_number(i, 0)], 0) |                                                  \
+     placed_part((parts)[part_number(i, HASH_PARTS - 1)], 1))
 
 SLUICE_END_CODE
