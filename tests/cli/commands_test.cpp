@@ -127,7 +127,7 @@ TEST(Commands, BadInputIsExitTwoAndNamesTheFlag) {
         {"solve --best --all", "--all: cannot be combined"},
         {"solve --match xyz", "--match: 'x' at character 1"},
         {"solve --target 00ff", "--target: needs 64 hex digits"},
-        {"solve --best --hash md5", "--hash: 'md5' is not one of sha256"},
+        {"solve --best --hash md4", "--hash: 'md4' is not one of sha256"},
         {"solve --best --prefix a --prefix-hex 61", "--prefix-hex: cannot be combined"},
         {"solve --best --prefix-file /no/such/file", "--prefix-file: cannot read"},
         {"solve --best --prefix-file /", "Is a directory"},

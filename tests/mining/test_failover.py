@@ -68,7 +68,7 @@ def test_a_backup_that_hangs_up_does_not_send_the_miner_to_the_sick_pool(cleanup
     until(lambda: backup.good)
     logins_at_first = len(first.logins)
     for _ in range(3):
-        until(lambda: len(backup.shares_of(str(len(backup.jobs) - 1))) > 5)
+        until(lambda: backup.shares_of(str(len(backup.jobs) - 1)) > 5)
         jobs = len(backup.jobs)
         backup.peer.shutdown(socket.SHUT_RDWR)
         until(lambda jobs=jobs: len(backup.jobs) > jobs)
