@@ -75,6 +75,9 @@ struct Chain {
     /// Use a DAG of about this size, from 32 KiB to 16 GiB, instead of the epoch's real one. This
     /// is for tests and private chains.
     std::optional<std::uint64_t> dataset_bytes;
+    /// The epoch, for a chain on which it does not follow from the block's number as it does on the
+    /// main network. Firo's test networks need this.
+    std::optional<std::uint64_t> epoch{};
 };
 
 /// Asks for a nonce that gives a block header a hash of at most the target.

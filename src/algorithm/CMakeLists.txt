@@ -11,7 +11,9 @@ set(folders
   create2
   heavy
   ethash
-  kawpow
+  progpow
+  autolykos2
+  fishhash
   rc4
   aes
 )

@@ -45,7 +45,8 @@ std::string identity_of(const create2::SaltSearch& search) {
 }
 
 std::string identity_of(const BlockHeader& block) {
-    return named_digest("scan " + block.algorithm,
+    const std::string epoch = block.chain.epoch ? format(" in epoch {}", *block.chain.epoch) : "";
+    return named_digest("scan " + block.algorithm + epoch,
                         {block.header, memory_if(block.target), memory_if(block.chain.block),
                          memory_if(block.chain.dataset_bytes), memory_of(block.version_mask)});
 }

@@ -41,8 +41,8 @@ const Algorithm& algorithm_of(const Workload& workload) {
 }
 
 void require_chain_applies(const Algorithm& algorithm, const Chain& chain) {
-    if (!algorithm.has_dag && (chain.block || chain.dataset_bytes)) {
-        throw InputError(chain.block ? "block" : "dataset-size",
+    if (!algorithm.has_dag && (chain.block || chain.epoch || chain.dataset_bytes)) {
+        throw InputError(chain.dataset_bytes && !chain.block ? "dataset-size" : "block",
                          format("does not apply to {}, which has no DAG", algorithm.name));
     }
 }

@@ -49,13 +49,13 @@ struct Dataset {
 };
 
 /// How a device builds a dataset itself. The kernel's indices are the dataset's elements. Its first
-/// buffer is the dataset, and its second is the input.
+/// buffer is the dataset, and its second is any input.
 struct DatasetBuilder {
     std::string name; ///< For messages, such as "the DAG of epoch 12".
     u32 element_bytes = 1;
     Kernel kernel;
     Bytes constants;
-    Dataset input; ///< Has no builder of its own, and is freed after the build.
+    std::optional<Dataset> input{}; ///< Has no builder of its own, and is freed after the build.
 };
 
 /// All that a device needs to test part of a job.

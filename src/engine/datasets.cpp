@@ -103,12 +103,12 @@ Buffers Datasets::get(const std::vector<Dataset>& wanted, const BuildCallback& o
             return (static_cast<double>(buffers.size()) + of_part) / static_cast<double>(parts);
         };
         on_progress({builder.name, fraction_done(0), built_seconds});
-        input = upload(builder.input);
+        input = builder.input ? upload(*builder.input) : nullptr;
         // Compile the kernel first, so that the build's time does not include that.
         load_in_fitting_blocks(*device_, builder.kernel, {.variant = "", .block_size = 32}, {});
         const auto start = Clock::now();
         std::shared_ptr<Buffer> buffer = device_->allocate(dataset.bytes);
-        run_builder(*device_, builder, {buffer, input}, dataset.bytes / builder.element_bytes,
+        run_builder(*device_, builder, input ? Buffers{buffer, input} : Buffers{buffer}, dataset.bytes / builder.element_bytes,
                     [&](double done) {
                         on_progress({builder.name, fraction_done(done),
                                      built_seconds + seconds_since(start)});
@@ -148,8 +148,8 @@ u64 Datasets::missing_bytes(const std::vector<Dataset>& wanted) const {
         return missing;
     };
     for (const Dataset& dataset : wanted) {
-        if (count(dataset) && dataset.builder) {
-            count(dataset.builder->input);
+        if (count(dataset) && dataset.builder && dataset.builder->input) {
+            count(*dataset.builder->input);
         }
     }
     return bytes;

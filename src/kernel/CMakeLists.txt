@@ -2,6 +2,8 @@ sluice_add_sources(sluice source.cpp)
 sluice_embed(
   aes_sbox.kernel.h
   bitslice.kernel.h
+  blake2b_rounds.kernel.h
+  blake3_rounds.kernel.h
   blake_rounds.kernel.h
   dialect.kernel.h
   exchange.kernel.h

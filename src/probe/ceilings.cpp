@@ -157,7 +157,7 @@ double instructions(const Demand& demand) {
     return others > 0 ? demand.logic + demand.arithmetic + others : 0;
 }
 
-constexpr std::array<CeilingKind, 14> kinds{{
+constexpr std::array<CeilingKind, 15> kinds{{
     {"logic", "shifts and logic", "op", on_any,
      [](CeilingMeter& m) { return m.pipes_rate(true, false); },
      [](const Demand& demand) { return demand.logic; }},
@@ -176,6 +176,8 @@ constexpr std::array<CeilingKind, 14> kinds{{
      [](CeilingMeter& m) { return m.issue_rate(); }, instructions},
     {"stream", "reading memory in order", "B", on_any,
      [](CeilingMeter& m) { return m.read_rate(512, false); }},
+    {"random_32", "reading 32-byte pages at random", "B", on_any,
+     [](CeilingMeter& m) { return m.read_rate(32, true); }, bytes_in_pages<32>},
     {"random_128", "reading 128-byte pages at random", "B", on_any,
      [](CeilingMeter& m) { return m.read_rate(128, true); }, bytes_in_pages<128>},
     {"random_256", "reading 256-byte pages at random", "B", on_any,

@@ -30,6 +30,7 @@ void read_on_cpu(const void* constants, Launch launch, u32* hits, void* const* b
 
 CpuKernel cpu_reader(u32 page_bytes) {
     switch (page_bytes) {
+    case 32: return {read_on_cpu<2>};
     case 128: return {read_on_cpu<8>};
     case 256: return {read_on_cpu<16>};
     default: return {read_on_cpu<32>};

@@ -10,8 +10,6 @@ constexpr u64 page_bytes = 2 * item_bytes;
 constexpr unsigned cache_rounds = 3;
 constexpr u32 accesses = 64;
 
-u32 fnv(u32 a, u32 b) { return (a * 0x01000193) ^ b; }
-
 bool is_prime(u64 number) {
     for (u64 divisor = 2; divisor * divisor <= number; ++divisor) {
         if (number % divisor == 0) {
@@ -41,13 +39,21 @@ DagItem item_of(std::string_view cache, u64 index) {
 
 } // namespace
 
-EthashSizes EthashSizes::of_epoch(u64 epoch) {
-    return at_most((u64{1} << 24U) + (epoch << 17U), (u64{1} << 30U) + (epoch << 23U));
+EthashSizes EthashSizes::of_epoch(u64 epoch, u64 base_bytes) {
+    return at_most((u64{1} << 24U) + (epoch << 17U), base_bytes + (epoch << 23U));
 }
 
 EthashSizes EthashSizes::at_most(u64 cache_bytes, u64 dataset_bytes) {
     return {largest_prime_multiple(item_bytes, cache_bytes),
             largest_prime_multiple(page_bytes, dataset_bytes)};
+}
+
+Digest compressed_mix(const std::array<u32, 32>& mix) {
+    std::array<u32, 8> compressed{};
+    for (std::size_t w = 0; w < mix.size(); w += 4) {
+        compressed[w / 4] = fnv(fnv(fnv(mix[w], mix[w + 1]), mix[w + 2]), mix[w + 3]);
+    }
+    return std::bit_cast<Digest>(compressed);
 }
 
 Digest ethash_seed(u64 epoch) {
@@ -126,13 +132,10 @@ ProofOfWork ethash(const LightDataset& dataset, const Digest& header_hash, u64 n
             mix[w] = fnv(mix[w], words[w]);
         }
     }
-    std::array<u32, 8> compressed{};
-    for (std::size_t w = 0; w < mix.size(); w += 4) {
-        compressed[w / 4] = fnv(fnv(fnv(mix[w], mix[w + 1]), mix[w + 2]), mix[w + 3]);
-    }
+    const Digest mix_hash = compressed_mix(mix);
     message = memory_of(seed);
-    append(message, memory_of(compressed));
-    return {std::bit_cast<Digest>(compressed), keccak256(message)};
+    append(message, mix_hash);
+    return {mix_hash, keccak256(message)};
 }
 
 } // namespace sluice::reference

@@ -20,11 +20,17 @@ struct EthashSizes {
     u64 cache_bytes = 0;
     u64 dataset_bytes = 0;
 
-    static EthashSizes of_epoch(u64 epoch);
+    /// `base_bytes` is the limit on the dataset's size in epoch 0.
+    static EthashSizes of_epoch(u64 epoch, u64 base_bytes = u64{1} << 30U);
     /// Returns the largest sizes within these limits that hold a prime number of cache items and of
     /// DAG pages.
     static EthashSizes at_most(u64 cache_bytes, u64 dataset_bytes);
 };
+
+inline u32 fnv(u32 a, u32 b) { return (a * 0x01000193) ^ b; }
+
+/// Returns the mix hash of a mix of 32 words: each of its words is the FNV of four.
+Digest compressed_mix(const std::array<u32, 32>& mix);
 
 Digest ethash_seed(u64 epoch);
 

@@ -1,9 +1,9 @@
 #include "algorithm/blake2b/algorithm.hpp"
 
-#include "algorithm/blake2b/reference.hpp"
 #include "algorithm/blake2b/rounds.kernel.h"
 #include "family/puzzle/blake_operations.hpp"
 #include "family/puzzle/compression.hpp"
+#include "reference/blake2b.hpp"
 
 namespace sluice::blake2b {
 namespace {
@@ -30,7 +30,7 @@ struct Hash {
     static constexpr double block_cost = 1.6;
     static constexpr Pipes pipes = Pipes::multiplier;
 
-    using Reference = Blake2b256;
+    using Reference = reference::Blake2b256;
     /// Python's hashlib gives this digest, as RFC 7693 has none of this size.
     static constexpr const char* digest_of_abc =
         "bddd813c634239723171ef3fee98579b94964e3bb1cb3e427262c8c068d52319";

@@ -1,10 +1,10 @@
 #include "algorithm/blake3/algorithm.hpp"
 
-#include "algorithm/blake3/reference.hpp"
 #include "algorithm/blake3/rounds.kernel.h"
 #include "algorithm/blake3/tree.hpp"
 #include "family/puzzle/blake_operations.hpp"
 #include "family/puzzle/compression.hpp"
+#include "reference/blake3.hpp"
 
 namespace sluice::blake3 {
 
@@ -16,7 +16,7 @@ struct Hash {
     static constexpr double block_cost = 0.45;
     static constexpr Pipes pipes = Pipes::multiplier;
 
-    using Reference = Blake3;
+    using Reference = reference::Blake3;
     /// The BLAKE3 team's package for Python gives this digest.
     static constexpr const char* digest_of_abc =
         "6437b3ac38465133ffb63b75273a8db548c558465d79db03fd359c6cd5bd9d85";

@@ -7,10 +7,7 @@
 #pragma once
 
 #include "family/puzzle/block_shape.kernel.h"
-#include "kernel/blake_rounds.kernel.h"
-#include "kernel/dialect.kernel.h"
-#include "kernel/sha256_rounds.kernel.h"
-#include "kernel/sum.kernel.h"
+#include "kernel/blake3_rounds.kernel.h"
 
 #define HASH_WORD_BITS 32
 #define HASH_IS_BIG_ENDIAN 0
@@ -19,9 +16,6 @@
 
 SLUICE_BEGIN_CODE
 
-enum { BLAKE3_ROUNDS = 7 };
-enum { BLAKE3_CHUNK_START = 1, BLAKE3_CHUNK_END = 2, BLAKE3_PARENT = 4, BLAKE3_ROOT = 8 };
-
 // The moves say where a parent's children are. The block holds any child that they do not name.
 enum {
     BLAKE3_EXCHANGE_FIRST = 1, // The current value and the one set aside first change places.
@@ -29,27 +23,6 @@ enum {
     BLAKE3_CURRENT_IS_RIGHT = 4,
     BLAKE3_ASIDE_IS_RIGHT = 8,
 };
-
-// Returns which word of the block is input i of a round.
-INLINE int blake3_word_of(int round, int i) {
-    const int permutation[16] = {2, 6, 3, 10, 7, 0, 4, 13, 1, 11, 12, 5, 9, 14, 15, 8};
-    UNROLL for (int earlier = 0; earlier < BLAKE3_ROUNDS; earlier++) {
-        i = earlier < round ? permutation[i] : i;
-    }
-    return i;
-}
-
-// Does half of the function G on a column or a diagonal.
-INLINE void blake3_mix(word* v, int g, word input, int d_bits, int b_bits, Adder adder) {
-    word* a = &v[blake_position(g, 0)];
-    word* b = &v[blake_position(g, 1)];
-    word* c = &v[blake_position(g, 2)];
-    word* d = &v[blake_position(g, 3)];
-    *a = add(*a + input, *b, adder);
-    *d = rotr(*d ^ *a, d_bits);
-    *c = add(*c, *d, adder);
-    *b = rotr(*b ^ *c, b_bits);
-}
 
 INLINE void blake3_place_children(word* state, u32 moves, word* m) {
     UNROLL for (int i = 0; i < 8; i++) {
@@ -76,17 +49,7 @@ INLINE void hash_compress(word* state, const word* block, Quad parameters, Block
         v[i] = starts_chunk ? splat(sha256_initial[i]) : state[i];
         state[8 + i] = starts_chunk ? state[i] : state[8 + i];
     }
-    UNROLL for (int i = 0; i < 4; i++) { v[8 + i] = splat(sha256_initial[i]); }
-    v[12] = splat(parameters.x);
-    v[13] = splat(0);
-    v[14] = splat(parameters.y);
-    v[15] = splat(parameters.z);
-    UNROLL for (int round = 0; round < BLAKE3_ROUNDS; round++) {
-        UNROLL for (int g = 0; g < 8; g++) {
-            blake3_mix(v, g, m[blake3_word_of(round, 2 * g)], 16, 12, adder);
-            blake3_mix(v, g, m[blake3_word_of(round, (2 * g) + 1)], 8, 7, adder);
-        }
-    }
+    blake3_rounds(v, m, parameters.x, parameters.y, parameters.z, adder);
     UNROLL for (int i = 0; i < 8; i++) { state[i] = v[i] ^ v[8 + i]; }
 }
 

@@ -19,7 +19,7 @@ template <bool Classic> u64 epoch_length(u64 block) {
     return Classic && block >= first_etchash_block ? 2 * epoch_blocks : epoch_blocks;
 }
 
-template <bool Classic> std::pair<u64, u64> epoch_of(u64 block) {
+template <bool Classic> dag::EpochNumber epoch_of(u64 block) {
     const u64 length = epoch_length<Classic>(block);
     return {block / length, block / length * length / epoch_blocks};
 }
@@ -30,7 +30,7 @@ template <bool Classic> std::optional<u64> next_change(u64 block) {
 }
 
 reference::ProofOfWork hash(const dag::DagBlock& block, u64 nonce) {
-    return reference::ethash(block.epoch->light(), block.header_hash, nonce);
+    return reference::ethash(block.epoch->light(), to_digest(block.header), nonce);
 }
 
 /// A hash has two Keccak permutations, whose 24 rounds take 180 operations on 32-bit halves of

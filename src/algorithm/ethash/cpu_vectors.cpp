@@ -35,7 +35,7 @@ void search(const void* constants, Launch launch, u32* hits, void* const* buffer
         for (u32 k = 0; k < group; k++) {
             for (u32 i = 0; i < 32; i += 4) {
                 words[k][16 + (i / 4)] =
-                    ethash_compress(mix[k][i], mix[k][i + 1], mix[k][i + 2], mix[k][i + 3]);
+                    compress_mix(mix[k][i], mix[k][i + 1], mix[k][i + 2], mix[k][i + 3]);
             }
             ethash_finish(job, words[k], launch, hits, item + k);
         }

@@ -38,12 +38,7 @@ KERNEL search(CONSTANTS_PARAMETER(DagConstants) constants, Launch launch, GLOBAL
                     }
                 }
             }
-            UNROLL_EXCHANGES for (u32 n = 0; n < 8 * TOGETHER; n++) {
-                const Quad mine = mix[n / 8];
-                const u32 value =
-                    from_lane(exchange, ethash_compress(mine.x, mine.y, mine.z, mine.w), n, 8);
-                words[16 + (n % 8)] = lane == first + (n / 8) ? value : words[16 + (n % 8)];
-            }
+            gather_mix_hashes(exchange, mix, first, TOGETHER, words + 16);
         }
         ethash_finish(job, words, launch, hits, item);
     }

@@ -18,8 +18,6 @@ INLINE void ethash_seed(CONSTANT DagConstants* job, u64 nonce, u32* words) {
     keccak_words(words, 10, 16);
 }
 
-INLINE u32 ethash_compress(u32 a, u32 b, u32 c, u32 d) { return fnv1(fnv1(fnv1(a, b), c), d); }
-
 INLINE void ethash_finish(CONSTANT DagConstants* job, u32* words, Launch launch, GLOBAL u32* hits,
                           u32 item) {
     keccak_words(words, ETHASH_WORDS, 8);

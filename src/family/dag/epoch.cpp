@@ -3,10 +3,11 @@
 #include "family/dag/cpu_kernels.hpp"
 #include "kernel/source.hpp"
 #include "kernel/variants.hpp"
-#include "reference/kawpow.hpp"
+#include "reference/progpow.hpp"
 #include "util/bytes.hpp"
 #include "util/cache.hpp"
 #include "util/disk_cache.hpp"
+#include "util/parse.hpp"
 #include "util/text.hpp"
 
 namespace sluice::dag {
@@ -15,19 +16,24 @@ namespace {
 constexpr DiskCache light_caches{"light", u64{512} << 20U};
 constexpr u32 item_bytes = 64;
 constexpr u64 head_bytes = 16384;
-constexpr u64 min_dataset_bytes = 2 * head_bytes;
-constexpr u64 max_dataset_bytes = u64{16} << 30U;
 
 reference::EthashSizes sizes_of(const Epoch::Parameters& parameters) {
     if (!parameters.dataset_bytes) {
-        return reference::EthashSizes::of_epoch(parameters.number);
+        return reference::EthashSizes::of_epoch(parameters.epoch.size_steps, parameters.dag_format.base_bytes);
     }
-    const u64 bytes = *parameters.dataset_bytes;
-    if (bytes < min_dataset_bytes || bytes > max_dataset_bytes) {
-        throw InputError("dataset-size", format("{} is not between {} and {}", bytes,
-                                                min_dataset_bytes, max_dataset_bytes));
-    }
+    const u64 bytes = checked_dataset_bytes(*parameters.dataset_bytes);
     return reference::EthashSizes::at_most(bytes / 64, bytes);
+}
+
+std::string seed_name(const Epoch::Parameters& parameters) {
+    const char* fixed = parameters.dag_format.fixed_seed;
+    return fixed != nullptr ? fixed : std::to_string(parameters.epoch.seed_steps);
+}
+
+Digest seed_of(const Epoch::Parameters& parameters) {
+    const char* fixed = parameters.dag_format.fixed_seed;
+    return fixed != nullptr ? parse_digest("seed", fixed)
+                            : reference::ethash_seed(parameters.epoch.seed_steps);
 }
 
 Kernel builder_for(const DeviceInfo& device) {
@@ -46,7 +52,7 @@ std::shared_ptr<const Epoch> Epoch::get(const Parameters& parameters) {
 Epoch::Epoch(const Parameters& parameters)
     : parameters_(parameters), sizes_(sizes_of(parameters)),
       cache_name_(
-          format("light cache of seed {}, {} bytes", parameters.seed_steps, sizes_.cache_bytes)),
+          format("light cache of seed {}, {} bytes", seed_name(parameters), sizes_.cache_bytes)),
       dag_name_(format("DAG of {} bytes, {} parents and pages of {}, from the {}",
                        sizes_.dataset_bytes, parameters.dag_format.parents,
                        parameters.dag_format.page_bytes, cache_name_)) {}
@@ -54,7 +60,7 @@ Epoch::Epoch(const Parameters& parameters)
 reference::LightDataset Epoch::light() const {
     std::call_once(cache_made_, [&] {
         const auto make = [&] {
-            return reference::make_light_cache(reference::ethash_seed(parameters_.seed_steps),
+            return reference::make_light_cache(seed_of(parameters_),
                                                sizes_.cache_bytes);
         };
         cache_ = parameters_.dataset_bytes ? make() : light_caches.get(cache_name_, make);
@@ -63,7 +69,7 @@ reference::LightDataset Epoch::light() const {
 }
 
 const std::vector<u32>& Epoch::head() const {
-    std::call_once(head_made_, [&] { head_ = reference::kawpow_cache(light()); });
+    std::call_once(head_made_, [&] { head_ = reference::progpow_cache(light()); });
     return head_;
 }
 
@@ -91,7 +97,8 @@ Dataset Epoch::head_dataset() const {
 
 std::vector<Dataset> Epoch::dag_datasets(const DeviceInfo& device) const {
     const u64 page_bytes = dag_format().page_bytes;
-    const u32 parts = pages() * page_bytes <= device.max_buffer_bytes ? 1 : DAG_PARTS;
+    const u32 parts = count_parts(pages() * page_bytes, device);
+    const std::string name = dag_format().fixed_seed != nullptr ? "the DAG" : format("the DAG of epoch {}", parameters_.epoch.number);
     std::vector<Dataset> datasets;
     for (u32 part = 0; part < parts; ++part) {
         const BuildConstants constants{item_constants(), dag_format().page_bytes / item_bytes,
@@ -103,14 +110,12 @@ std::vector<Dataset> Epoch::dag_datasets(const DeviceInfo& device) const {
             std::memcpy(out.data(), self->light().items(item, 1).data(), item_bytes);
         };
         datasets.push_back({format("part {} of {} of the {}", part, parts, dag_name_),
-                            (pages() - part + parts - 1) / parts * page_bytes, fill,
+                            pages_in_part(pages(), part, parts) * page_bytes, fill,
                             std::make_shared<DatasetBuilder>(DatasetBuilder{
-                                format("the DAG of epoch {}", parameters_.number), item_bytes,
+                                name, item_bytes,
                                 builder_for(device), memory_of(constants), light_dataset()})});
     }
     return datasets;
 }
-
-Divisor divisor_of(u32 value) { return {0U - value, static_cast<u32>((u64{1} << 32U) / value)}; }
 
 } // namespace sluice::dag

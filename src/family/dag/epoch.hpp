@@ -1,15 +1,14 @@
 // An epoch's light cache, and the datasets that come from it.
 #pragma once
 
-#include "core/plan.hpp"
-#include "family/dag/constants.kernel.h"
+#include "family/dag/parts.hpp"
 #include "reference/ethash.hpp"
 
 #include <mutex>
 
 namespace sluice::dag {
 
-/// The last epoch that sluice supports, whose DAG is 17 GiB. Soon after it, a kernel's 32-bit
+/// The last epoch that sluice supports, whose DAG is 17 GiB in Ethash. Soon after it, a kernel's 32-bit
 /// offsets would overflow.
 inline constexpr u64 last_epoch = 2047;
 
@@ -17,14 +16,22 @@ inline constexpr u64 last_epoch = 2047;
 struct DagFormat {
     u32 parents = 256;
     u32 page_bytes = 128;
+    u64 base_bytes = u64{1} << 30U; ///< The size in epoch 0.
+    /// The light cache's seed in hex, for an algorithm that has only one.
+    const char* fixed_seed = nullptr;
+};
+
+/// Most algorithms use an epoch's number for all three.
+struct EpochNumber {
+    u64 number = 0;
+    u64 seed_steps = number; ///< How many times the seed is hashed.
+    u64 size_steps = number; ///< How many times the sizes have grown.
 };
 
 class Epoch : public std::enable_shared_from_this<Epoch> {
 public:
     struct Parameters {
-        u64 number = 0; ///< The epoch's number, which determines the sizes.
-        /// The number of times that the seed is hashed. For Etchash it can be twice `number`.
-        u64 seed_steps = 0;
+        EpochNumber epoch;
         DagFormat dag_format;
         std::optional<u64> dataset_bytes; ///< See Chain::dataset_bytes.
     };
@@ -38,7 +45,7 @@ public:
 
     /// Returns the light cache. The first call reads it from disk, or takes seconds to compute it.
     [[nodiscard]] reference::LightDataset light() const;
-    /// Returns the DAG's first 16 KiB as words. KawPow uses them as its cache.
+    /// Returns the DAG's first 16 KiB as words. ProgPoW uses them as its cache.
     [[nodiscard]] const std::vector<u32>& head() const;
 
     [[nodiscard]] const DagFormat& dag_format() const { return parameters_.dag_format; }
@@ -61,7 +68,5 @@ private:
     mutable std::once_flag head_made_;
     mutable std::vector<u32> head_;
 };
-
-Divisor divisor_of(u32 value);
 
 } // namespace sluice::dag

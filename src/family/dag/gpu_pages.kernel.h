@@ -33,3 +33,14 @@ INLINE Quad dag_read(DAG_PARAMETERS, u32 page, u32 page_quads, u32 quad) {
 INLINE Quad fnv1_quad(Quad a, Quad b) {
     return make_quad(fnv1(a.x, b.x), fnv1(a.y, b.y), fnv1(a.z, b.z), fnv1(a.w, b.w));
 }
+
+// A group of eight threads has finished `count` hashes from number `first` on, and each thread holds
+// one quad of each mix. This writes a hash's mix hash in the thread that has the same number.
+INLINE void gather_mix_hashes(IN_SHARED u32* exchange, const Quad* mix, u32 first, u32 count,
+                              u32* mix_hash) {
+    UNROLL_EXCHANGES for (u32 n = 0; n < 8 * count; n++) {
+        const Quad mine = mix[n / 8];
+        const u32 value = from_lane(exchange, compress_mix(mine.x, mine.y, mine.z, mine.w), n, 8);
+        mix_hash[n % 8] = thread_in_block() % 8 == first + (n / 8) ? value : mix_hash[n % 8];
+    }
+}

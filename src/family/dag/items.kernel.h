@@ -9,6 +9,9 @@ SLUICE_BEGIN_CODE
 
 INLINE u32 fnv1(u32 a, u32 b) { return (a * 0x01000193U) ^ b; }
 
+// Returns the word of a mix hash that stands for four words of the mix.
+INLINE u32 compress_mix(u32 a, u32 b, u32 c, u32 d) { return fnv1(fnv1(fnv1(a, b), c), d); }
+
 // Returns x modulo the divisor. The estimated quotient is too small by at most one, so one
 // correction is enough.
 INLINE u32 remainder_by(u32 x, Divisor divisor) {

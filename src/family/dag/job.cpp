@@ -7,20 +7,30 @@
 namespace sluice::dag {
 namespace {
 
-constexpr u32 accesses = 64;
 /// The cost of one read from the light cache, in SHA-256 blocks. Most such reads miss the CPU's
 /// caches.
 constexpr double cost_of_parent = 0.6;
 
-DagBlock make_block(const DagSpec& spec, const Digest& header_hash, u64 block,
-                    std::optional<u64> dataset_bytes) {
+EpochNumber epoch_in(const DagSpec& spec, const Chain& chain) {
+    if (spec.epoch_of == nullptr) {
+        return spec.fixed_epoch;
+    }
+    const u64 block = chain.block.value_or(0);
     if (block > spec.last_block) {
         throw InputError("block", format("{} is past the limit for {}, block {} in epoch {}", block,
-                                         spec.name, spec.last_block, last_epoch));
+                                         spec.name, spec.last_block, spec.epoch_of(spec.last_block).number));
     }
-    const auto [number, seed_steps] = spec.epoch_of(block);
-    return {&spec, header_hash, block, dataset_bytes,
-            Epoch::get({number, seed_steps, spec.dag_format, dataset_bytes})};
+    const EpochNumber usual = spec.epoch_of(block);
+    const u64 number = chain.epoch.value_or(usual.number);
+    if (number > last_epoch) {
+        throw InputError("epoch", format("{} is past the limit of {}", number, last_epoch));
+    }
+    return number == usual.number ? usual : EpochNumber{number};
+}
+
+DagBlock make_block(const DagSpec& spec, Bytes header, const Chain& chain) {
+    return {&spec, std::move(header), chain.block.value_or(0), chain,
+            Epoch::get({epoch_in(spec, chain), spec.dag_format, chain.dataset_bytes})};
 }
 
 class DagJob final : public DigestJob {
@@ -32,20 +42,20 @@ public:
     /// This is the cost of hashing from the light cache, as the reference and a short search do.
     [[nodiscard]] double cost() const override {
         const DagFormat& dag_format = spec().dag_format;
-        return cost_of_parent * accesses * dag_format.parents * dag_format.page_bytes / 64;
+        return cost_of_parent * spec().accesses * dag_format.parents * dag_format.page_bytes / 64;
     }
 
     [[nodiscard]] TuningSpace tuning_space(const DeviceInfo& device) const override {
         TuningSpace space = spec().tuning_space(device);
         space.name = format("{}{}{}", spec().name, is_light_on(device) ? "-light" : "",
-                            block_.dataset_bytes ? "-resized" : "");
+                            block_.chain.dataset_bytes ? "-resized" : "");
         space.variants = spec().variants.names(device);
         return space;
     }
 
     [[nodiscard]] Demand demand(const DeviceInfo& device, const Tuning& tuning) const override {
         Demand demand = spec().variants.demand(block_, device, tuning);
-        demand.random_reads = accesses;
+        demand.random_reads = spec().accesses;
         demand.page_bytes = spec().dag_format.page_bytes;
         return is_light_on(device) ? Demand{} : demand;
     }
@@ -55,7 +65,7 @@ public:
         const Epoch& epoch = *block_.epoch;
         DagConstants constants{
             {}, rule().for_kernels(), divisor_of(epoch.pages()), epoch.item_constants()};
-        std::memcpy(static_cast<void*>(constants.header), block_.header_hash.data(),
+        std::memcpy(static_cast<void*>(constants.header), block_.header.data(),
                     sizeof constants.header);
         Plan plan{domain(),
                   {},
@@ -77,19 +87,25 @@ public:
     }
 
     [[nodiscard]] JobPtr successor() const override {
-        const auto block = spec().next_change(block_.number);
-        if (!block || *block > spec().last_block) {
+        Chain chain = block_.chain;
+        chain.block = spec().epoch_of != nullptr ? spec().next_change(block_.number) : std::nullopt;
+        if (!chain.block || *chain.block > spec().last_block) {
             return nullptr;
         }
-        return std::make_shared<DagJob>(
-            make_block(spec(), block_.header_hash, *block, block_.dataset_bytes), rule());
+        // A chain whose epoch is the usual one so far is expected to change it as usual.
+        if (chain.epoch == spec().epoch_of(block_.number).number) {
+            chain.epoch.reset();
+        }
+        DagBlock next = make_block(spec(), block_.header, chain);
+        next.is_light = block_.is_light;
+        return std::make_shared<DagJob>(std::move(next), rule());
     }
 
     /// Building the DAG is worthwhile only if the search would compute more pages than the DAG has.
     [[nodiscard]] JobPtr for_short_search(double indices) const override {
         DagBlock light = block_;
         light.is_light = true;
-        return indices * accesses < block_.epoch->pages() ? std::make_shared<DagJob>(light, rule())
+        return indices * spec().accesses < block_.epoch->pages() ? std::make_shared<DagJob>(light, rule())
                                                           : nullptr;
     }
 
@@ -105,36 +121,40 @@ private:
 } // namespace
 
 DigestJobPtr block_job(const DagSpec& spec, const BlockHeader& block) {
-    if (block.header.size() != sizeof(Digest)) {
-        throw InputError("header",
-                         format("{} takes the header's hash, of 32 bytes (64 hex digits), not {}",
-                                spec.name, block.header.size()));
-    }
-    if (!block.chain.block) {
-        throw InputError("block", format("is required for {}", spec.name));
-    }
-    DagBlock dag_block =
-        make_block(spec, to_digest(block.header), *block.chain.block, block.chain.dataset_bytes);
-    if (!block.target) {
-        throw InputError(
-            "target",
-            format("is required for {}: a header's hash does not contain the target", spec.name));
-    }
-    return std::make_shared<DagJob>(std::move(dag_block), Rule::at_most(*block.target));
+    require_header(block, spec.header_bytes, spec.epoch_of != nullptr);
+    DagBlock dag_block = make_block(spec, block.header, block.chain);
+    return std::make_shared<DagJob>(std::move(dag_block), Rule::at_most(required_target(block)));
 }
 
 JobPtr sample_job(const DagSpec& spec, const Workload& workload, u32 serial, unsigned hit_bits) {
-    const Chain& chain = workload.chain;
-    return std::make_shared<DagJob>(make_block(spec, reference::keccak256(memory_of(serial)),
-                                               chain.block.value_or(0), chain.dataset_bytes),
+    Bytes header = memory_of(reference::keccak256(memory_of(serial)));
+    header.resize(spec.header_bytes);
+    return std::make_shared<DagJob>(make_block(spec, std::move(header), workload.chain),
                                     Rule::zero_bits(hit_bits));
 }
 
-KnownAnswer known_answer(const DagSpec& spec, u64 block, const std::string& header_hash, u64 nonce,
+KnownAnswer known_answer(const DagSpec& spec, u64 block, const std::string& header, u64 nonce,
                          const std::string& final_hash) {
-    const DagBlock dag_block =
-        make_block(spec, parse_digest("header", header_hash), block, std::nullopt);
+    const DagBlock dag_block = make_block(spec, parse_hex("header", header), {block, std::nullopt});
     return {std::make_shared<DagJob>(dag_block, Rule::match(final_hash)), nonce, final_hash};
+}
+
+void require_header(const BlockHeader& block, std::size_t bytes, bool needs_number) {
+    if (block.header.size() != bytes) {
+        throw InputError("header", format("{} takes {}, of {} bytes ({} hex digits), not {}", block.algorithm,
+                                          bytes == sizeof(Digest) ? "the header's hash" : "the whole header",
+                                          bytes, 2 * bytes, block.header.size()));
+    }
+    if (needs_number && !block.chain.block) {
+        throw InputError("block", format("is required for {}", block.algorithm));
+    }
+}
+
+Digest required_target(const BlockHeader& block) {
+    if (!block.target) {
+        throw InputError("target", format("is required for {}", block.algorithm));
+    }
+    return *block.target;
 }
 
 } // namespace sluice::dag

@@ -1,4 +1,4 @@
-// The job that Ethash, Etchash and KawPow use.
+// The job that Ethash, the ProgPoW family and FishHash use.
 #pragma once
 
 #include "core/algorithm.hpp"
@@ -13,8 +13,9 @@ struct DagBlock;
 struct DagSpec {
     const char* name;
     DagFormat dag_format;
-    /// Returns a block's epoch, and the number of times that the epoch's seed is hashed.
-    std::pair<u64, u64> (*epoch_of)(u64 block);
+    /// Returns a block's epoch. It is null if there is one DAG for all blocks, and their numbers do
+    /// not matter.
+    EpochNumber (*epoch_of)(u64 block);
     u64 last_block;
     /// Returns the next block that needs another kernel or DAG, if it is near enough to prepare
     /// for.
@@ -26,13 +27,18 @@ struct DagSpec {
     /// The plan that a variant completes has DagConstants as its constants. Its datasets are the
     /// DAG, or the light cache if a CPU runs a light block. The job adds DAG reads to the demand.
     VariantTable<DagBlock> variants;
+
+    u32 accesses = 64; ///< The pages that one hash reads.
+    /// The size of a whole header, or of a Digest if the algorithm takes the header's hash.
+    std::size_t header_bytes = sizeof(Digest);
+    EpochNumber fixed_epoch{}; ///< It applies if `epoch_of` is null.
 };
 
 struct DagBlock {
     const DagSpec* spec = nullptr;
-    Digest header_hash{};
+    Bytes header;
     u64 number = 0;
-    std::optional<u64> dataset_bytes;
+    Chain chain; ///< As it was given.
     std::shared_ptr<const Epoch> epoch;
     bool is_light = false; ///< If true, a CPU hashes from the light cache and builds no DAG.
 };
@@ -41,8 +47,12 @@ struct DagBlock {
 DigestJobPtr block_job(const DagSpec& spec, const BlockHeader& block);
 JobPtr sample_job(const DagSpec& spec, const Workload& workload, u32 serial, unsigned hit_bits);
 /// Returns a published result. The hashes are in hex.
-KnownAnswer known_answer(const DagSpec& spec, u64 block, const std::string& header_hash, u64 nonce,
+KnownAnswer known_answer(const DagSpec& spec, u64 block, const std::string& header, u64 nonce,
                          const std::string& final_hash);
+
+// These two throw InputError if the request lacks what an algorithm with a dataset needs.
+void require_header(const BlockHeader& block, std::size_t bytes, bool needs_number);
+Digest required_target(const BlockHeader& block);
 
 template <const DagSpec& Of>
 Algorithm algorithm_for(std::vector<KnownAnswer> (*known_answers)(), u64 program_blocks = 0) {

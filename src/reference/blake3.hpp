@@ -1,4 +1,4 @@
-// BLAKE3 with no key, and a digest of 32 bytes.
+// BLAKE3 with no key.
 #pragma once
 
 #include "platform/ints.hpp"
@@ -6,15 +6,18 @@
 
 #include <span>
 
-namespace sluice::blake3 {
+namespace sluice::reference {
 
 /// Hashes a message that arrives in pieces. A copy continues from the same point.
 class Blake3 {
 public:
     using ChainingValue = std::array<u32, 8>;
+    using Output = std::array<u32, 16>;
 
     Blake3& update(std::span<const u8> bytes);
     [[nodiscard]] Digest digest() const;
+    /// Returns the first 64 bytes of the extended output, as little-endian words.
+    [[nodiscard]] Output extended() const;
 
 private:
     u64 chunks_ = 0;                      // The number of chunks before the pending one.
@@ -22,4 +25,4 @@ private:
     Bytes pending_;                       // A full chunk waits here until more bytes arrive.
 };
 
-} // namespace sluice::blake3
+} // namespace sluice::reference

@@ -6,7 +6,7 @@
 
 #include <span>
 
-namespace sluice::blake2b {
+namespace sluice::reference {
 
 /// Hashes a message that arrives in pieces. A copy continues from the same point.
 class Blake2b256 {
@@ -23,4 +23,4 @@ private:
     Bytes pending_; // A full block waits here until it is known not to be the last.
 };
 
-} // namespace sluice::blake2b
+} // namespace sluice::reference

@@ -1,10 +1,10 @@
-#include "algorithm/blake3/reference.hpp"
+#include "reference/blake3.hpp"
 
 #include "util/bytes.hpp"
 
 #include <algorithm>
 
-namespace sluice::blake3 {
+namespace sluice::reference {
 namespace {
 
 using ChainingValue = Blake3::ChainingValue;
@@ -14,19 +14,20 @@ constexpr u32 chunk_end_flag = 2;
 constexpr u32 parent_flag = 4;
 constexpr u32 root_flag = 8;
 
-constexpr ChainingValue key{0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
+constexpr ChainingValue blake3_key{0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
                             0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19};
 
 /// The four columns of the state, and then its four diagonals.
 constexpr u8 quarters[8][4] = {{0, 4, 8, 12},  {1, 5, 9, 13},  {2, 6, 10, 14}, {3, 7, 11, 15},
                                {0, 5, 10, 15}, {1, 6, 11, 12}, {2, 7, 8, 13},  {3, 4, 9, 14}};
 
-ChainingValue compress(ChainingValue h, std::span<const u8> block, u64 counter, u32 flags) {
+/// Returns the whole output, whose first half is the next chaining value.
+Blake3::Output blake3_compress(const ChainingValue& h, std::span<const u8> block, u64 counter, u32 flags) {
     std::array<u8, 64> padded{};
     std::ranges::copy(block, padded.begin());
     auto m = std::bit_cast<std::array<u32, 16>>(padded);
     std::array<u32, 16> v{h[0], h[1], h[2],   h[3],   h[4],   h[5],
-                          h[6], h[7], key[0], key[1], key[2], key[3]};
+                          h[6], h[7], blake3_key[0], blake3_key[1], blake3_key[2], blake3_key[3]};
     v[12] = static_cast<u32>(counter);
     v[13] = static_cast<u32>(counter >> 32U);
     v[14] = static_cast<u32>(block.size());
@@ -47,22 +48,27 @@ ChainingValue compress(ChainingValue h, std::span<const u8> block, u64 counter, 
              m[1], m[11], m[12], m[5],  m[9], m[14], m[15], m[8]};
     }
     for (std::size_t i = 0; i < h.size(); ++i) {
-        h[i] = v[i] ^ v[8 + i];
+        v[i] ^= v[8 + i];
+        v[8 + i] ^= h[i];
     }
-    return h;
+    return v;
 }
 
-ChainingValue chunk_value(std::span<const u8> chunk, u64 number, bool is_root) {
-    ChainingValue h = key;
+ChainingValue first_half(const Blake3::Output& output) {
+    return std::bit_cast<std::array<ChainingValue, 2>>(output)[0];
+}
+
+Blake3::Output chunk_output(std::span<const u8> chunk, u64 number, bool is_root) {
+    ChainingValue h = blake3_key;
     u32 flags = chunk_start_flag;
     for (; chunk.size() > 64; chunk = chunk.subspan(64), flags = 0) {
-        h = compress(h, chunk.first(64), number, flags);
+        h = first_half(blake3_compress(h, chunk.first(64), number, flags));
     }
-    return compress(h, chunk, number, flags | chunk_end_flag | (is_root ? root_flag : 0));
+    return blake3_compress(h, chunk, number, flags | chunk_end_flag | (is_root ? root_flag : 0));
 }
 
-ChainingValue parent_value(const ChainingValue& left, const ChainingValue& right, bool is_root) {
-    return compress(key, memory_of(std::array{left, right}), 0,
+Blake3::Output parent_output(const ChainingValue& left, const Blake3::Output& right, bool is_root) {
+    return blake3_compress(blake3_key, memory_of(std::array{left, first_half(right)}), 0,
                     parent_flag | (is_root ? root_flag : 0));
 }
 
@@ -71,12 +77,12 @@ ChainingValue parent_value(const ChainingValue& left, const ChainingValue& right
 Blake3& Blake3::update(std::span<const u8> bytes) {
     for (const u8 byte : bytes) {
         if (pending_.size() == 1024) {
-            ChainingValue value = chunk_value(pending_, chunks_++, false);
+            Output value = chunk_output(pending_, chunks_++, false);
             for (int merged = 0; merged < std::countr_zero(chunks_); ++merged) {
-                value = parent_value(subtrees_.back(), value, false);
+                value = parent_output(subtrees_.back(), value, false);
                 subtrees_.pop_back();
             }
-            subtrees_.push_back(value);
+            subtrees_.push_back(first_half(value));
             pending_.clear();
         }
         pending_.push_back(byte);
@@ -84,12 +90,14 @@ Blake3& Blake3::update(std::span<const u8> bytes) {
     return *this;
 }
 
-Digest Blake3::digest() const {
-    ChainingValue value = chunk_value(pending_, chunks_, subtrees_.empty());
+Digest Blake3::digest() const { return std::bit_cast<Digest>(first_half(extended())); }
+
+Blake3::Output Blake3::extended() const {
+    Output value = chunk_output(pending_, chunks_, subtrees_.empty());
     for (std::size_t i = subtrees_.size(); i-- > 0;) {
-        value = parent_value(subtrees_[i], value, i == 0);
+        value = parent_output(subtrees_[i], value, i == 0);
     }
-    return std::bit_cast<Digest>(value);
+    return value;
 }
 
-} // namespace sluice::blake3
+} // namespace sluice::reference

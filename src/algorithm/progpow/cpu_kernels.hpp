@@ -3,9 +3,9 @@
 #include "core/cpu_kernel.hpp"
 #include "kernel/instruction_set.hpp"
 
-namespace sluice::kawpow {
+namespace sluice::progpow {
 
 /// The kernel's first buffer is the light cache if `light` is true, and otherwise the DAG.
 template <InstructionSet Set> CpuKernel vector_kernel(bool light);
 
-} // namespace sluice::kawpow
+} // namespace sluice::progpow

@@ -1,4 +1,4 @@
-#include "reference/kawpow.hpp"
+#include "reference/progpow.hpp"
 
 #include "util/bytes.hpp"
 
@@ -9,17 +9,9 @@ namespace sluice::reference {
 namespace {
 
 constexpr u32 lanes = 16;
-constexpr u32 registers = 32;
 constexpr u32 rounds = 64;
-constexpr u32 cache_reads = 11;
-constexpr u32 math_operations = 18;
 constexpr u32 dag_words = 4; // Each lane reads this many in each round.
 constexpr u32 fnv_basis = 0x811c9dc5;
-
-/// These letters pad the Keccak states. The chain really does use a lower-case first letter.
-constexpr std::string_view filler = "rAVENCOINKAWPOW";
-
-using Mix = std::array<std::array<u32, registers>, lanes>;
 
 u32 fnv1a(u32 hash, u32 word) { return (hash ^ word) * 0x01000193; }
 
@@ -47,7 +39,7 @@ private:
     u32 congruent_;
 };
 
-u32 math(u32 a, u32 b, u32 selector) {
+u32 math(u32 a, u32 b, u64 selector) {
     const auto distance = static_cast<int>(b % 32);
     const std::array results{a + b,
                              a * b,
@@ -74,30 +66,31 @@ void merge(u32& into, u32 value, u32 selector) {
 /// choices.
 class RandomProgram {
 public:
-    explicit RandomProgram(u64 period)
-        : random_(static_cast<u32>(period), static_cast<u32>(period >> 32U),
-                  static_cast<u32>(period), static_cast<u32>(period >> 32U)) {
+    RandomProgram(const ProgpowParameters& parameters, u64 period)
+        : parameters_(&parameters), random_(static_cast<u32>(period), static_cast<u32>(period >> 32U),
+                  static_cast<u32>(period), static_cast<u32>(period >> 32U)), targets_(parameters.registers) {
         std::iota(targets_.begin(), targets_.end(), 0U);
         sources_ = targets_;
-        for (u32 i = registers - 1; i > 0; --i) {
+        for (u32 i = parameters.registers - 1; i > 0; --i) {
             std::swap(targets_[i], targets_[random_() % (i + 1)]);
             std::swap(sources_[i], sources_[random_() % (i + 1)]);
         }
     }
 
-    void run(std::array<u32, registers>& lane, std::span<const u32> cache,
+    void run(std::vector<u32>& lane, std::span<const u32> cache,
              std::span<const u32> from_dag) const {
+        const u32 registers = parameters_->registers;
         KissGenerator random = random_;
         u32 targets_used = 0;
         const auto target = [&]() -> u32& { return lane[targets_[targets_used++ % registers]]; };
-        for (u32 i = 0; i < math_operations; ++i) {
-            if (i < cache_reads) {
+        for (u32 i = 0; i < parameters_->math_operations; ++i) {
+            if (i < parameters_->cache_reads) {
                 merge(target(), cache[lane[sources_[i]] % cache.size()], random());
             }
             const u32 pair = random() % (registers * (registers - 1));
             const u32 first = pair % registers;
             const u32 second = (pair / registers) + (pair / registers >= first ? 1 : 0);
-            const u32 value = math(lane[first], lane[second], random());
+            const u32 value = math(lane[first], lane[second], u64{random()} + parameters_->math_offset);
             merge(target(), value, random());
         }
         for (u32 i = 0; i < dag_words; ++i) {
@@ -106,16 +99,16 @@ public:
     }
 
 private:
+    const ProgpowParameters* parameters_;
     KissGenerator random_;
-    std::array<u32, registers> targets_{};
-    std::array<u32, registers> sources_{};
+    std::vector<u32> targets_;
+    std::vector<u32> sources_;
 };
 
-/// Returns the first eight words of Keccak-f[800] over `words` and the filler.
-std::vector<u32> absorb(std::vector<u32> words) {
-    words.insert(words.end(), filler.begin(), filler.end());
+/// Returns the first eight words of Keccak-f[800] over `words`, the padding, and then zeros.
+std::vector<u32> absorb(const std::vector<u32>& words, std::span<const u32> padding) {
     std::array<u32, 25> state{};
-    std::copy_n(words.begin(), state.size(), state.begin());
+    std::ranges::copy(padding, std::ranges::copy(words, state.begin()).out);
     keccak_f800(state);
     return {state.begin(), state.begin() + 8};
 }
@@ -128,20 +121,26 @@ Digest digest_of(const std::vector<u32>& words) {
 
 } // namespace
 
-std::vector<u32> kawpow_cache(const LightDataset& dataset) { return dataset.items(0, 256); }
+std::vector<u32> progpow_cache(const LightDataset& dataset) { return dataset.items(0, 256); }
 
-ProofOfWork kawpow(const LightDataset& dataset, std::span<const u32> cache, u64 period,
+ProofOfWork progpow(const ProgpowParameters& parameters, const LightDataset& dataset, std::span<const u32> cache, u64 period,
                    const Digest& header_hash, u64 nonce) {
     const auto header = std::bit_cast<std::array<u32, 8>>(header_hash);
     std::vector<u32> words(header.begin(), header.end());
     words.insert(words.end(), {static_cast<u32>(nonce), static_cast<u32>(nonce >> 32U)});
-    words = absorb(words);
-
-    Mix mix{};
-    for (u32 lane = 0; lane < lanes; ++lane) {
-        std::ranges::generate(mix[lane], KissGenerator(words[0], words[1], lane, lane));
+    words = absorb(words, parameters.first_padding);
+    std::array seed{words[0], words[1]};
+    if (parameters.is_before_0_9_4) {
+        seed = {load_be32(memory_of(words[1]), 0), load_be32(memory_of(words[0]), 0)};
+        words.assign(header.begin(), header.end());
+        words.insert(words.end(), seed.begin(), seed.end());
     }
-    const RandomProgram program(period);
+
+    std::vector mix(lanes, std::vector<u32>(parameters.registers));
+    for (u32 lane = 0; lane < lanes; ++lane) {
+        std::ranges::generate(mix[lane], KissGenerator(seed[0], seed[1], lane, lane));
+    }
+    const RandomProgram program(parameters, period);
     for (u32 round = 0; round < rounds; ++round) {
         const u64 page = mix[round % lanes][0] % (dataset.bytes / 256);
         const std::vector<u32> entry = dataset.items(static_cast<u32>(4 * page), 4);
@@ -157,7 +156,8 @@ ProofOfWork kawpow(const LightDataset& dataset, std::span<const u32> cache, u64 
                   std::accumulate(mix[lane].begin(), mix[lane].end(), fnv_basis, fnv1a));
     }
     words.insert(words.end(), mix_hash.begin(), mix_hash.end());
-    return {digest_of(mix_hash), digest_of(absorb(words))};
+    const std::span<const u32> padding(parameters.last_padding);
+    return {digest_of(mix_hash), digest_of(absorb(words, padding.first(25 - words.size())))};
 }
 
 } // namespace sluice::reference

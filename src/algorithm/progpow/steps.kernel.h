@@ -1,13 +1,14 @@
-// The steps of a KawPow hash that concern one lane, in the kernel dialect with one lane.
+// The steps of a ProgPoW hash that concern one lane, in the kernel dialect with one lane.
 #pragma once
 
-#include "algorithm/kawpow/constants.kernel.h"
+#include "algorithm/progpow/constants.kernel.h"
 #include "kernel/dialect.kernel.h"
 #include "kernel/keccak_rounds.kernel.h"
+#include "kernel/rule.kernel.h"
 
 SLUICE_BEGIN_CODE
 
-#define KAWPOW_FNV_BASIS 0x811c9dc5U
+#define PROGPOW_FNV_BASIS 0x811c9dc5U
 
 INLINE u32 fnv1a(u32 hash, u32 value) { return (hash ^ value) * 0x01000193U; }
 
@@ -20,7 +21,7 @@ typedef struct {
 
 INLINE Kiss99 kiss99_seeded(u32 a, u32 b, u32 c, u32 d) {
     Kiss99 state;
-    state.z = fnv1a(KAWPOW_FNV_BASIS, a);
+    state.z = fnv1a(PROGPOW_FNV_BASIS, a);
     state.w = fnv1a(state.z, b);
     state.jsr = fnv1a(state.w, c);
     state.jcong = fnv1a(state.jsr, d);
@@ -38,8 +39,8 @@ INLINE u32 kiss99_next(Kiss99* state) {
     return (((state->z << 16) + state->w) ^ state->jcong) + state->jsr;
 }
 
-// `kind` should be a compile-time constant, here and in kawpow_merge.
-INLINE u32 kawpow_math(int kind, u32 a, u32 b) {
+// `kind` should be a compile-time constant, here and in progpow_merge.
+INLINE u32 progpow_math(int kind, u32 a, u32 b) {
     switch (kind) {
     case 0: return a + b;
     case 1: return a * b;
@@ -55,7 +56,7 @@ INLINE u32 kawpow_math(int kind, u32 a, u32 b) {
     }
 }
 
-INLINE u32 kawpow_merge(int kind, u32 rotation, u32 target, u32 value) {
+INLINE u32 progpow_merge(int kind, u32 rotation, u32 target, u32 value) {
     switch (kind) {
     case 0: return (target * 33) + value;
     case 1: return (target ^ value) * 33;
@@ -64,22 +65,33 @@ INLINE u32 kawpow_merge(int kind, u32 rotation, u32 target, u32 value) {
     }
 }
 
-// Keeps the first `count` of the 25 words, fills the rest with Ravencoin's padding, and permutes
-// them.
-INLINE void kawpow_absorb(u32* state, int count) {
-    const u32 letters[15] = {'r', 'A', 'V', 'E', 'N', 'C', 'O', 'I',
-                             'N', 'K', 'A', 'W', 'P', 'O', 'W'};
-    UNROLL for (int i = count; i < 25; i++) { state[i] = letters[i - count]; }
-    keccak_f800(state);
-}
-
-// Writes the seed to the first 8 of the 25 words. To finish the hash, put the mix in the next 8 and
-// call kawpow_absorb.
-INLINE void kawpow_seed(CONSTANT DagConstants* job, u64 nonce, u32* state) {
+// Writes what the second Keccak state needs of the first to the first 8 of the 25 words. The first
+// two are the mix's seed.
+INLINE void progpow_seed(CONSTANT DagConstants* job, const ProgpowKeccak* keccak, u64 nonce, u32* state) {
     UNROLL for (int i = 0; i < 8; i++) { state[i] = job->header[i]; }
     state[8] = (u32)nonce;
     state[9] = (u32)(nonce >> 32);
-    kawpow_absorb(state, 10);
+    UNROLL for (int i = 10; i < 25; i++) { state[i] = keccak->first_padding[i - 10]; }
+    keccak_f800(state);
+    if (keccak->is_before_0_9_4 != 0) {
+        const u32 high = swap_bytes(state[0]);
+        state[0] = swap_bytes(state[1]);
+        state[1] = high;
+    }
+}
+
+// Takes the 8 words of progpow_seed followed by the mix hash, and returns whether the hash passes.
+INLINE bool progpow_passes(CONSTANT DagConstants* job, const ProgpowKeccak* keccak, u32* state) {
+    if (keccak->is_before_0_9_4 != 0) {
+        UNROLL for (int i = 24; i >= 10; i--) {
+            state[i] = i < 18 ? state[i - 2] : keccak->last_padding[i - 18];
+        }
+        UNROLL for (int i = 9; i >= 0; i--) { state[i] = i < 8 ? job->header[i] : state[i - 8]; }
+    } else {
+        UNROLL for (int i = 16; i < 25; i++) { state[i] = keccak->last_padding[i - 16]; }
+    }
+    keccak_f800(state);
+    return rule_passes_bytes(&job->rule, state);
 }
 
 SLUICE_END_CODE

@@ -1,17 +1,17 @@
-#include "algorithm/blake2b/reference.hpp"
+#include "reference/blake2b.hpp"
 
 #include "util/bytes.hpp"
 
-namespace sluice::blake2b {
+namespace sluice::reference {
 namespace {
 
-constexpr std::size_t block_bytes = 128;
+constexpr std::size_t blake2b_block_bytes = 128;
 
 constexpr std::array<u64, 8> initialisation_vector{
     0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b, 0xa54ff53a5f1d36f1,
     0x510e527fade682d1, 0x9b05688c2b3e6c1f, 0x1f83d9abfb41bd6b, 0x5be0cd19137e2179};
 
-constexpr u8 sigma[10][16] = {{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15},
+constexpr u8 blake2b_sigma[10][16] = {{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15},
                               {14, 10, 4, 8, 9, 15, 13, 6, 1, 12, 0, 2, 11, 7, 5, 3},
                               {11, 8, 12, 0, 5, 2, 15, 13, 10, 14, 3, 6, 7, 1, 9, 4},
                               {7, 9, 3, 1, 13, 12, 11, 14, 2, 6, 5, 10, 4, 0, 15, 8},
@@ -22,7 +22,7 @@ constexpr u8 sigma[10][16] = {{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14,
                               {6, 15, 14, 9, 11, 3, 0, 8, 12, 2, 13, 7, 1, 4, 10, 5},
                               {10, 2, 8, 4, 7, 6, 1, 5, 15, 11, 9, 14, 3, 12, 13, 0}};
 
-void mix(u64& a, u64& b, u64& c, u64& d, u64 x, u64 y) {
+void blake2b_mix(u64& a, u64& b, u64& c, u64& d, u64 x, u64 y) {
     a += b + x;
     d = std::rotr(d ^ a, 32);
     c += d;
@@ -40,11 +40,13 @@ Blake2b256::Blake2b256() : state_(initialisation_vector) {
 }
 
 Blake2b256& Blake2b256::update(std::span<const u8> bytes) {
-    for (const u8 byte : bytes) {
-        if (pending_.size() == block_bytes) {
+    while (!bytes.empty()) {
+        if (pending_.size() == blake2b_block_bytes) {
             compress_pending(false);
         }
-        pending_.push_back(byte);
+        const auto piece = bytes.first(std::min(bytes.size(), blake2b_block_bytes - pending_.size()));
+        append(pending_, piece);
+        bytes = bytes.subspan(piece.size());
     }
     return *this;
 }
@@ -59,9 +61,9 @@ Digest Blake2b256::digest() const {
 
 void Blake2b256::compress_pending(bool is_last) {
     compressed_bytes_ += pending_.size();
-    pending_.resize(block_bytes);
+    pending_.resize(blake2b_block_bytes);
     std::array<u64, 16> m{};
-    std::memcpy(m.data(), pending_.data(), block_bytes);
+    std::memcpy(m.data(), pending_.data(), blake2b_block_bytes);
     pending_.clear();
 
     std::array<u64, 16> v{};
@@ -69,19 +71,19 @@ void Blake2b256::compress_pending(bool is_last) {
     v[12] ^= compressed_bytes_;
     v[14] = is_last ? ~v[14] : v[14];
     for (unsigned round = 0; round < 12; ++round) {
-        const auto& s = sigma[round % 10];
-        mix(v[0], v[4], v[8], v[12], m[s[0]], m[s[1]]);
-        mix(v[1], v[5], v[9], v[13], m[s[2]], m[s[3]]);
-        mix(v[2], v[6], v[10], v[14], m[s[4]], m[s[5]]);
-        mix(v[3], v[7], v[11], v[15], m[s[6]], m[s[7]]);
-        mix(v[0], v[5], v[10], v[15], m[s[8]], m[s[9]]);
-        mix(v[1], v[6], v[11], v[12], m[s[10]], m[s[11]]);
-        mix(v[2], v[7], v[8], v[13], m[s[12]], m[s[13]]);
-        mix(v[3], v[4], v[9], v[14], m[s[14]], m[s[15]]);
+        const auto& s = blake2b_sigma[round % 10];
+        blake2b_mix(v[0], v[4], v[8], v[12], m[s[0]], m[s[1]]);
+        blake2b_mix(v[1], v[5], v[9], v[13], m[s[2]], m[s[3]]);
+        blake2b_mix(v[2], v[6], v[10], v[14], m[s[4]], m[s[5]]);
+        blake2b_mix(v[3], v[7], v[11], v[15], m[s[6]], m[s[7]]);
+        blake2b_mix(v[0], v[5], v[10], v[15], m[s[8]], m[s[9]]);
+        blake2b_mix(v[1], v[6], v[11], v[12], m[s[10]], m[s[11]]);
+        blake2b_mix(v[2], v[7], v[8], v[13], m[s[12]], m[s[13]]);
+        blake2b_mix(v[3], v[4], v[9], v[14], m[s[14]], m[s[15]]);
     }
     for (std::size_t i = 0; i < state_.size(); ++i) {
         state_[i] ^= v[i] ^ v[8 + i];
     }
 }
 
-} // namespace sluice::blake2b
+} // namespace sluice::reference

@@ -1,0 +1,3 @@
+sluice_add_sources(sluice algorithm.cpp)
+sluice_add_cpu_kernel(cpu_vectors.cpp portable avx2 avx512)
+sluice_embed(constants.kernel.h gpu.kernel.h steps.kernel.h)

@@ -1,0 +1,106 @@
+#include "algorithm/progpow/algorithm.hpp"
+
+#include "algorithm/progpow/coins.hpp"
+#include "algorithm/progpow/cpu_kernels.hpp"
+#include "algorithm/progpow/program.hpp"
+#include "family/dag/job.hpp"
+#include "kernel/source.hpp"
+#include "kernel/variants.hpp"
+#include "util/bytes.hpp"
+
+namespace sluice::progpow {
+namespace {
+
+constexpr std::string_view gpu_entry = "algorithm/progpow/gpu.kernel.h";
+constexpr u64 revision = 0x87f8399b2a1d47a9; ///< See TuningSpace::revision.
+constexpr u64 cache_bytes = PROGPOW_CACHE_WORDS * sizeof(u32);
+
+template <const Coin& Of> ProgpowConstants program_for(const dag::DagBlock& block) {
+    return program_of(Of.parameters, block.number / Of.period_blocks);
+}
+
+template <const Coin& Of> Demand demand(const dag::DagBlock& block) { return demand_of(program_for<Of>(block)); }
+
+/// The CPU interprets the program, which follows the DagConstants in its constants.
+template <const Coin& Of> Variants<dag::DagBlock> cpu_variants(const DeviceInfo& device) {
+    return vector_variants(device, demand<Of>,
+                           []<InstructionSet Set>(Plan& plan, const dag::DagBlock& block) {
+                               plan.kernel.cpu = vector_kernel<Set>(block.is_light);
+                               const Bytes program = memory_of(program_for<Of>(block));
+                               append(plan.constants, std::span(program).subspan(sizeof(DagConstants)));
+                               plan.datasets.push_back(block.epoch->head_dataset());
+                           });
+}
+
+/// Returns a variant that keeps `copies` copies of the cache in shared memory. A GPU compiles the
+/// program into its kernel.
+template <const Coin& Of> Variant<dag::DagBlock> gpu_variant(const char* name, u32 copies) {
+    const auto complete = [copies](Plan& plan, const dag::DagBlock& block, const Tuning&) {
+        plan.kernel.source =
+            source_of(program_for<Of>(block)) +
+            specialise(gpu_entry, {{"PARTS", plan.datasets.size()}, {"COPIES", copies}});
+        plan.kernel.shared_bytes = copies * u32{cache_bytes};
+        plan.datasets.push_back(block.epoch->head_dataset());
+    };
+    return {name, complete, demand<Of>};
+}
+
+bool fits_eight_copies(const DeviceInfo& device) {
+    return device.backend == Backend::cuda && device.shared_bytes >= 8 * cache_bytes;
+}
+
+template <const Coin& Of> Variants<dag::DagBlock> gpu_variants(const DeviceInfo& device) {
+    if (fits_eight_copies(device)) {
+        return {gpu_variant<Of>("x8", 8), gpu_variant<Of>("x1", 1)};
+    }
+    return {gpu_variant<Of>("x1", 1)};
+}
+
+TuningSpace tuning_space(const DeviceInfo& device) {
+    TuningSpace space{.revision = revision,
+                      .blocks_per_unit = {1024, 0, 4, 8, 32},
+                      .block_multiple = PROGPOW_LANES};
+    if (nvidia_architecture(device) != 0) {
+        space.block_multiple = 32;
+        space.register_caps = {48, 64};
+    }
+    // Eight copies leave room for only one block on a multiprocessor, so that block must be large.
+    if (fits_eight_copies(device)) {
+        space.block_sizes = {1024, 512, 256};
+        space.blocks_per_unit = {1024, 1, 2, 4, 32};
+        space.register_caps = {64, 48};
+    }
+    return space;
+}
+
+/// Every epoch starts with a period, so preparing the next program prepares any new DAG too.
+template <const Coin& Of>
+constexpr dag::DagSpec spec{
+    .name = Of.name,
+    .dag_format = Of.dag_format,
+    .epoch_of = [](u64 block) { return Of.epoch_after(block / Of.epoch_blocks); },
+    .last_block = Of.last_block,
+    .next_change = [](u64 block) { return std::optional(block - (block % Of.period_blocks) + Of.period_blocks); },
+    .hash = [](const dag::DagBlock& block, u64 nonce) {
+        return reference::progpow(Of.parameters, block.epoch->light(), block.epoch->head(),
+                                  block.number / Of.period_blocks, to_digest(block.header), nonce);
+    },
+    .tuning_space = tuning_space,
+    .variants = {.cpu = cpu_variants<Of>, .gpu = gpu_variants<Of>}};
+
+template <const Coin& Of> Algorithm algorithm_of() {
+    const auto known_answers = [] {
+        const auto& [block, header_hash, nonce, final_hash] = Of.known_answer;
+        return std::vector{dag::known_answer(spec<Of>, block, header_hash, nonce, final_hash)};
+    };
+    return dag::algorithm_for<spec<Of>>(known_answers, Of.period_blocks);
+}
+
+} // namespace
+
+std::vector<Algorithm> algorithms() {
+    return {algorithm_of<kawpow>(), algorithm_of<firopow>(), algorithm_of<progpowz>(),
+            algorithm_of<meowpow>(), algorithm_of<evrprogpow>()};
+}
+
+} // namespace sluice::progpow
