@@ -108,8 +108,8 @@ Buffers Datasets::get(const std::vector<Dataset>& wanted, const BuildCallback& o
         load_in_fitting_blocks(*device_, builder.kernel, {.variant = "", .block_size = 32}, {});
         const auto start = Clock::now();
         std::shared_ptr<Buffer> buffer = device_->allocate(dataset.bytes);
-        run_builder(*device_, builder, input ? Buffers{buffer, input} : Buffers{buffer}, dataset.bytes / builder.element_bytes,
-                    [&](double done) {
+        run_builder(*device_, builder, input ? Buffers{buffer, input} : Buffers{buffer},
+                    dataset.bytes / builder.element_bytes, [&](double done) {
                         on_progress({builder.name, fraction_done(done),
                                      built_seconds + seconds_since(start)});
                     });

@@ -1,8 +1,8 @@
 sluice_add_sources(sluice
   block_jobs.cpp
   client.cpp
+  coins.cpp
   controller.cpp
-  demo_pool.cpp
   figures.cpp
   mine.cpp
   pool_order.cpp
@@ -15,5 +15,6 @@ sluice_add_sources(sluice
   unused_options.cpp
   url.cpp
 )
+add_subdirectory(demo)
 add_subdirectory(protocol)
 add_subdirectory(status)

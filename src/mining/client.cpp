@@ -86,7 +86,11 @@ Login login_for(const MineOptions& options, std::string agent) {
         throw InputError("payout-script",
                          format("is longer than the limit of {} bytes", max_payout_script_bytes));
     }
-    if (const std::string_view address = trim(options.payout_address); !address.empty()) {
+    const std::string_view address = trim(options.payout_address);
+    if (coin_of(options.algorithm).payout == PayoutKind::address) {
+        login.payout_script.clear();
+        login.payout_address = address;
+    } else if (!address.empty()) {
         if (!options.payout_script.empty()) {
             throw InputError("payout-script", "cannot be combined with a payout address");
         }
@@ -109,8 +113,9 @@ std::string random_rig_id() {
 } // namespace
 
 Client::Client(const std::vector<PoolOptions>& pools, const MineOptions& options, std::string agent)
-    : options_(&options), login_(login_for(options, std::move(agent))),
-      order_(pools.size(), options.failback), memories_(pools.size()), rig_id_(random_rig_id()) {
+    : options_(&options), coin_(&coin_of(options.algorithm)),
+      login_(login_for(options, std::move(agent))), order_(pools.size(), options.failback),
+      memories_(pools.size()), rig_id_(random_rig_id()) {
     if (pools.empty()) {
         throw InputError(
             "url", "is required, because there is no default pool; use --demo to mine without one");
@@ -128,11 +133,15 @@ Client::Client(const std::vector<PoolOptions>& pools, const MineOptions& options
     for (const PoolOptions& given : pools) {
         Pool& pool = pools_.emplace_back(parse_pool(given));
         pool.proxy = options.demo ? std::nullopt : proxy;
-        require_dialect(pool, options.algorithm);
+        if (!coin_->dialects.contains(pool.scheme)) {
+            throw InputError("url",
+                             format("has a scheme that cannot be used for {}; use stratum+tcp://",
+                                    options.algorithm));
+        }
         if (pool.scheme != Scheme::http && pool.user.empty()) {
             throw InputError("user", format("is required for {}", pool.endpoint.text()));
         }
-        if (pool.scheme == Scheme::http && options.algorithm == "sha256d" &&
+        if (pool.scheme == Scheme::http && coin_->payout != PayoutKind::none &&
             login_.payout_script.empty() && login_.payout_address.empty()) {
             throw InputError(
                 "payout",
@@ -236,7 +245,7 @@ std::shared_ptr<Session> Client::run_session(const std::shared_ptr<Session>& ses
         });
     }
     while (!stop.stop_requested()) {
-        if (options_->report_hashrate && takes_rate_reports(options_->algorithm)) {
+        if (options_->report_hashrate && coin_->takes_rate_reports) {
             session->report_rate(rate_, rig_id_);
         }
         const std::size_t room =

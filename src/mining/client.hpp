@@ -97,6 +97,7 @@ private:
     [[nodiscard]] std::string sanitized(std::string text) const;
 
     const MineOptions* options_;
+    const Coin* coin_;
     std::vector<Pool> pools_;
     Login login_;
     Miner* miner_ = nullptr;

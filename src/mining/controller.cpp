@@ -230,13 +230,11 @@ void MiningController::on_share_result(const ShareResult& result) {
         }
         queue_event({result.rejection ? "rejected" : "accepted", result.rejection.value_or(""),
                      devices_[result.share.device].id, share});
-        // Jobs for Ethash and Etchash look alike, so only rejections reveal a wrong choice.
-        const std::string& name = algorithm_->name;
-        if (shares_.rejections_in_a_row() == rejections_before_hint &&
-            (name == "ethash" || name == "etchash")) {
+        const std::string& lookalike = coin_of(algorithm_->name).lookalike;
+        if (shares_.rejections_in_a_row() == rejections_before_hint && !lookalike.empty()) {
             queue_warning(
                 format("the pool rejects shares that the reference confirms; does it want -a {}?",
-                       name == "ethash" ? "etchash" : "ethash"));
+                       lookalike));
         }
     });
 }

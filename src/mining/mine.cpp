@@ -2,7 +2,7 @@
 
 #include "mining/block_jobs.hpp"
 #include "mining/controller.hpp"
-#include "mining/demo_pool.hpp"
+#include "mining/demo/pool.hpp"
 #include "mining/unused_options.hpp"
 #include "tune/choice.hpp"
 
@@ -42,7 +42,7 @@ MiningStatus mine(const MineOptions& options, const MinerEnvironment& environmen
     if (options.demo) {
         const auto zero_bits =
             static_cast<unsigned>(std::log2(first_demo_share_cost / environment.hash_cost));
-        demo.emplace(algorithm.name, zero_bits, [&](const BlockHeader& block, u64 nonce) {
+        demo.emplace(coin_of(algorithm.name), zero_bits, [&](const BlockHeader& block, u64 nonce) {
             return job_for_block(algorithm, block, options)->check(nonce).has_value();
         });
     }

@@ -11,55 +11,11 @@ namespace {
 constexpr unsigned max_failed_logins = 5;
 constexpr double rate_report_seconds = 60;
 
-struct DialectAttempt {
-    CodecMaker make;
-    bool with_extensions = true;
-};
-
-/// Returns the dialects to try, in order. Some pools hang up on a method that they do not know, so
-/// the last attempt uses no extension.
-std::vector<DialectAttempt> attempts_for(Scheme scheme, const std::string& algorithm) {
-    const bool is_ethereum = algorithm == "ethash" || algorithm == "etchash";
-    const bool is_kawpow = algorithm == "kawpow";
-    if (!is_ethereum && !is_kawpow && algorithm != "sha256d" && algorithm != "heavy") {
-        return {};
-    }
-    if (scheme == Scheme::http && algorithm != "heavy") {
-        const CodecMaker node = is_kawpow ? ravencoin_node : block_template;
-        return {{is_ethereum ? eth_getwork : node}};
-    }
-    if (scheme == Scheme::stratum && is_ethereum) {
-        return {{ethereum_stratum}, {eth_proxy}, {plain_stratum, false}, {ethereum_stratum, false}};
-    }
-    if (scheme == Scheme::stratum || (is_kawpow && scheme == Scheme::ethereum_stratum)) {
-        const CodecMaker make = is_kawpow ? kawpow_stratum : stratum_v1;
-        return {{make}, {make, false}};
-    }
-    if (is_ethereum) {
-        return scheme == Scheme::eth_proxy
-                   ? std::vector<DialectAttempt>{{eth_proxy}}
-                   : std::vector<DialectAttempt>{{ethereum_stratum}, {ethereum_stratum, false}};
-    }
-    return {};
-}
-
 template <class T> void move_onto(std::vector<T>& to, std::vector<T>& from) {
     std::ranges::move(from, std::back_inserter(to));
 }
 
 } // namespace
-
-bool takes_rate_reports(const std::string& algorithm) {
-    return attempts_for(Scheme::stratum, algorithm).front().make != stratum_v1;
-}
-
-void require_dialect(const Pool& pool, const std::string& algorithm) {
-    if (attempts_for(pool.scheme, algorithm).empty()) {
-        throw InputError(
-            "url",
-            format("has a scheme that cannot be used for {}; use stratum+tcp://", algorithm));
-    }
-}
 
 std::shared_ptr<Session> Session::open(const Pool& pool, const Login& login, PoolMemory& memory,
                                        const MineOptions& options, const std::stop_token& stop,
@@ -69,7 +25,7 @@ std::shared_ptr<Session> Session::open(const Pool& pool, const Login& login, Poo
         memory.failed_logins = 0;
     }
     std::vector<std::string> failures;
-    for (const DialectAttempt& attempt : attempts_for(pool.scheme, login.algorithm)) {
+    for (const DialectAttempt& attempt : coin_of(login.algorithm).dialects.at(pool.scheme)) {
         if (memory.dialect != nullptr && memory.dialect != attempt.make) {
             continue;
         }

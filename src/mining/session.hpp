@@ -67,10 +67,4 @@ private:
     double next_rate_report_ = 5;
 };
 
-/// Whether the algorithm's dialects have a way to tell a pool the hash rate. Stratum v1 has none.
-bool takes_rate_reports(const std::string& algorithm);
-
-/// Throws InputError if the pool's URL scheme has no dialect for the algorithm.
-void require_dialect(const Pool& pool, const std::string& algorithm);
-
 } // namespace sluice::mining

@@ -134,7 +134,9 @@ void MiningSource::open_unit(u64 serial, Count from) {
     remaining_ = {};
     auto unit = work_ ? work_->unit(serial) : std::nullopt;
     if (!unit) {
-        report_exhaustion();
+        if (serial > 0) { // A job with no unit at all is the pool's request to pause.
+            report_exhaustion();
+        }
         return;
     }
     try {

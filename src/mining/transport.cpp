@@ -79,14 +79,24 @@ private:
         const std::string login = pool_.user.empty() ? "" : pool_.user + ":" + pool_.password;
         const Seconds wait =
             timeout_ * (message.kind == MessageKind::share ? share_timeout_factor : 1);
-        net::HttpResponse response = net::send_request(
-            socket, {"POST", pool_.path, pool_.endpoint.text(), login, message.text}, wait);
+        const bool is_rest = !message.rest_path.empty();
+        const std::string path =
+            is_rest ? pool_.path.substr(0, pool_.path.find_last_not_of('/') + 1) + message.rest_path
+                    : pool_.path;
+        net::HttpResponse response = net::send_request(socket,
+                                                       {message.text.empty() ? "GET" : "POST", path,
+                                                        pool_.endpoint.text(), login, message.text},
+                                                       wait);
         if (response.status == 401 || response.status == 403) {
             throw PoolRefusal(format("the node refused the login (HTTP {})", response.status));
         }
         // Nodes send JSON-RPC errors with a status other than 200, and the codec must see those.
         if (response.status != 200 && !response.body.starts_with('{')) {
             throw NetworkError(format("the node answered with HTTP {}", response.status));
+        }
+        if (is_rest) {
+            return dump(
+                {{"id", message.id}, {response.status == 200 ? "result" : "error", response.body}});
         }
         return std::move(response.body);
     }

@@ -1,6 +1,6 @@
 #include "mining/unused_options.hpp"
 
-#include "mining/session.hpp"
+#include "mining/coins.hpp"
 #include "util/text.hpp"
 
 namespace sluice::mining {
@@ -20,20 +20,24 @@ void report_unused_options(const MineOptions& options) {
         throw InputError(options.tls.fingerprint ? "tls-fingerprint" : "tls-ca",
                          "needs a URL with TLS, such as stratum+tls://");
     }
-    const auto warn_if = [&](bool is_unused, const char* option, const char* purpose) {
+    const auto warn_if = [&](bool is_unused, const char* option, const std::string& purpose) {
         if (is_unused && options.on_notice) {
             options.on_notice(format("--{} is ignored: it is only for {}", option, purpose));
         }
     };
-    warn_if(!options.payout_address.empty() && !(has_node && options.algorithm == "sha256d"),
-            "payout", "sha256d on a node");
-    warn_if(!options.payout_script.empty() && !(has_node && options.algorithm == "sha256d"),
-            "payout-script", "sha256d on a node");
-    warn_if(options.report_hashrate && !takes_rate_reports(options.algorithm), "report-hashrate",
-            "algorithms with a DAG, as Stratum v1 cannot report a rate");
+    const Coin& coin = coin_of(options.algorithm);
+    const auto has_payout = [](const Coin& row) { return row.payout != PayoutKind::none; };
+    const auto has_script = [](const Coin& row) { return row.payout == PayoutKind::script; };
+    warn_if(!options.payout_address.empty() && !(has_node && has_payout(coin)), "payout",
+            algorithms_where(has_payout) + " on a node");
+    warn_if(!options.payout_script.empty() && !(has_node && has_script(coin)), "payout-script",
+            algorithms_where(has_script) + " on a node");
+    warn_if(options.report_hashrate && !coin.takes_rate_reports, "report-hashrate",
+            algorithms_where([](const Coin& row) { return row.takes_rate_reports; }));
     warn_if(!options.proxy.empty() && options.demo, "proxy", "a real pool or node");
     warn_if(!options.cookie_file.empty() && !has_node, "cookie", "a node");
-    warn_if(options.vote != 0 && options.algorithm != "heavy", "vote", "heavy");
+    warn_if(options.vote != 0 && !coin.has_heavycoin_header, "vote",
+            algorithms_where([](const Coin& row) { return row.has_heavycoin_header; }));
 }
 
 } // namespace sluice::mining

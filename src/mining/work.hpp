@@ -21,7 +21,7 @@ struct WorkUnit {
 };
 
 /// A job from a pool or a node. It yields a series of work units, one for each extranonce2, or a
-/// single unit if the dialect has no extranonce2.
+/// single unit if the dialect has no extranonce2. A job with no unit pauses the miner.
 struct PoolJob {
     /// The name under which the job is logged.
     std::string name;

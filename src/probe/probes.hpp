@@ -23,8 +23,8 @@ ProbeKernel multiplications(int logic, int floats, int doubles);
 /// batches must start at 0.
 ProbeKernel shuffles();
 
-/// Returns a probe that reads pages of 32, 128, 256 or 512 bytes. fill_kernel() must have written the
-/// memory, whose size must be a power of two up to 4 GiB.
+/// Returns a probe that reads pages of 32, 128, 256 or 512 bytes. fill_kernel() must have written
+/// the memory, whose size must be a power of two up to 4 GiB.
 ProbeKernel reads(const DeviceInfo& device, u64 memory_bytes, u32 page_bytes, bool at_random);
 
 /// Returns a probe that reads words from shared memory. It runs only on GPUs.

@@ -15,18 +15,19 @@ constexpr u32 parent_flag = 4;
 constexpr u32 root_flag = 8;
 
 constexpr ChainingValue blake3_key{0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
-                            0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19};
+                                   0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19};
 
 /// The four columns of the state, and then its four diagonals.
 constexpr u8 quarters[8][4] = {{0, 4, 8, 12},  {1, 5, 9, 13},  {2, 6, 10, 14}, {3, 7, 11, 15},
                                {0, 5, 10, 15}, {1, 6, 11, 12}, {2, 7, 8, 13},  {3, 4, 9, 14}};
 
 /// Returns the whole output, whose first half is the next chaining value.
-Blake3::Output blake3_compress(const ChainingValue& h, std::span<const u8> block, u64 counter, u32 flags) {
+Blake3::Output blake3_compress(const ChainingValue& h, std::span<const u8> block, u64 counter,
+                               u32 flags) {
     std::array<u8, 64> padded{};
     std::ranges::copy(block, padded.begin());
     auto m = std::bit_cast<std::array<u32, 16>>(padded);
-    std::array<u32, 16> v{h[0], h[1], h[2],   h[3],   h[4],   h[5],
+    std::array<u32, 16> v{h[0], h[1], h[2],          h[3],          h[4],          h[5],
                           h[6], h[7], blake3_key[0], blake3_key[1], blake3_key[2], blake3_key[3]};
     v[12] = static_cast<u32>(counter);
     v[13] = static_cast<u32>(counter >> 32U);
@@ -69,7 +70,7 @@ Blake3::Output chunk_output(std::span<const u8> chunk, u64 number, bool is_root)
 
 Blake3::Output parent_output(const ChainingValue& left, const Blake3::Output& right, bool is_root) {
     return blake3_compress(blake3_key, memory_of(std::array{left, first_half(right)}), 0,
-                    parent_flag | (is_root ? root_flag : 0));
+                           parent_flag | (is_root ? root_flag : 0));
 }
 
 } // namespace

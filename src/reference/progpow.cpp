@@ -67,8 +67,10 @@ void merge(u32& into, u32 value, u32 selector) {
 class RandomProgram {
 public:
     RandomProgram(const ProgpowParameters& parameters, u64 period)
-        : parameters_(&parameters), random_(static_cast<u32>(period), static_cast<u32>(period >> 32U),
-                  static_cast<u32>(period), static_cast<u32>(period >> 32U)), targets_(parameters.registers) {
+        : parameters_(&parameters),
+          random_(static_cast<u32>(period), static_cast<u32>(period >> 32U),
+                  static_cast<u32>(period), static_cast<u32>(period >> 32U)),
+          targets_(parameters.registers) {
         std::iota(targets_.begin(), targets_.end(), 0U);
         sources_ = targets_;
         for (u32 i = parameters.registers - 1; i > 0; --i) {
@@ -90,7 +92,8 @@ public:
             const u32 pair = random() % (registers * (registers - 1));
             const u32 first = pair % registers;
             const u32 second = (pair / registers) + (pair / registers >= first ? 1 : 0);
-            const u32 value = math(lane[first], lane[second], u64{random()} + parameters_->math_offset);
+            const u32 value =
+                math(lane[first], lane[second], u64{random()} + parameters_->math_offset);
             merge(target(), value, random());
         }
         for (u32 i = 0; i < dag_words; ++i) {
@@ -123,8 +126,8 @@ Digest digest_of(const std::vector<u32>& words) {
 
 std::vector<u32> progpow_cache(const LightDataset& dataset) { return dataset.items(0, 256); }
 
-ProofOfWork progpow(const ProgpowParameters& parameters, const LightDataset& dataset, std::span<const u32> cache, u64 period,
-                   const Digest& header_hash, u64 nonce) {
+ProofOfWork progpow(const ProgpowParameters& parameters, const LightDataset& dataset,
+                    std::span<const u32> cache, u64 period, const Digest& header_hash, u64 nonce) {
     const auto header = std::bit_cast<std::array<u32, 8>>(header_hash);
     std::vector<u32> words(header.begin(), header.end());
     words.insert(words.end(), {static_cast<u32>(nonce), static_cast<u32>(nonce >> 32U)});

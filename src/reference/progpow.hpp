@@ -7,7 +7,7 @@
 namespace sluice::reference {
 
 struct ProgpowParameters {
-    u32 registers = 32; ///< In each lane; at most 32.
+    u32 registers = 32;   ///< In each lane; at most 32.
     u32 cache_reads = 11; ///< In each round, as are the math operations.
     u32 math_operations = 18;
     /// A selector x means the operation that x + math_offset means in version 0.9.4.

@@ -4,6 +4,7 @@
 #include "platform/ints.hpp"
 #include "sluice/types.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <span>
@@ -51,6 +52,11 @@ template <class T>
 Bytes memory_of(const T& value) {
     Bytes bytes(sizeof value);
     std::memcpy(bytes.data(), &value, sizeof value);
+    return bytes;
+}
+
+template <class Container> Container reversed(Container bytes) {
+    std::ranges::reverse(bytes);
     return bytes;
 }
 

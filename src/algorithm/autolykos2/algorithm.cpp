@@ -40,7 +40,8 @@ Variants<Block> cpu_variants(const DeviceInfo& device) {
 
 Variants<Block> gpu_variants(const DeviceInfo& /*device*/) {
     const auto complete = [](Plan& plan, const Block&, const Tuning&) {
-        plan.kernel.source = specialise("algorithm/autolykos2/gpu.kernel.h", {{"PARTS", plan.datasets.size()}});
+        plan.kernel.source =
+            specialise("algorithm/autolykos2/gpu.kernel.h", {{"PARTS", plan.datasets.size()}});
     };
     return {{"pairs", complete, demand}};
 }
@@ -54,7 +55,9 @@ public:
     [[nodiscard]] Range domain() const override { return {0, all_indices}; }
 
     /// This is the cost of hashing with no table, as the reference and a short search do.
-    [[nodiscard]] double cost() const override { return block_cost * reads * int{AUTOLYKOS_ELEMENT_BLOCKS}; }
+    [[nodiscard]] double cost() const override {
+        return block_cost * reads * int{AUTOLYKOS_ELEMENT_BLOCKS};
+    }
 
     [[nodiscard]] TuningSpace tuning_space(const DeviceInfo& device) const override {
         return {.name = format("{}{}{}", algorithm_name, is_light_on(device) ? "-light" : "",
@@ -70,18 +73,26 @@ public:
         return is_light_on(device) ? Demand{} : variants.demand(block_, device, tuning);
     }
 
-    [[nodiscard]] Plan plan(u64 /*index*/, const DeviceInfo& device, const Tuning& tuning) const override {
+    [[nodiscard]] Plan plan(u64 /*index*/, const DeviceInfo& device,
+                            const Tuning& tuning) const override {
         const Table& table = block_.table;
-        AutolykosConstants constants{{}, rule().for_kernels(), dag::divisor_of(table.elements), table.height};
-        std::memcpy(static_cast<void*>(constants.message), block_.message.data(), sizeof constants.message);
-        Plan plan{domain(), {}, is_light_on(device) ? std::vector<Dataset>{} : table.datasets(device), memory_of(constants)};
+        AutolykosConstants constants{
+            {}, rule().for_kernels(), dag::divisor_of(table.elements), table.height};
+        std::memcpy(static_cast<void*>(constants.message), block_.message.data(),
+                    sizeof constants.message);
+        Plan plan{domain(),
+                  {},
+                  is_light_on(device) ? std::vector<Dataset>{} : table.datasets(device),
+                  memory_of(constants)};
         return variants.complete(std::move(plan), block_, device, tuning);
     }
 
     [[nodiscard]] Hit evaluate(u64 index) const override {
         const Table& table = block_.table;
-        return {index, memory_of(reference::autolykos2(block_.message, table.height, table.elements, index)),
-                {{"nonce", format("{:016x}", index)}}};
+        return {
+            index,
+            memory_of(reference::autolykos2(block_.message, table.height, table.elements, index)),
+            {{"nonce", format("{:016x}", index)}}};
     }
 
     [[nodiscard]] DigestJobPtr with_rule(const Rule& rule) const override {
@@ -90,13 +101,15 @@ public:
 
     /// The table depends on the height alone, so the next can be built before its block is known.
     [[nodiscard]] JobPtr successor() const override {
-        return std::make_shared<AutolykosJob>(Block{block_.message, block_.table.next(), block_.is_light}, rule());
+        return std::make_shared<AutolykosJob>(
+            Block{block_.message, block_.table.next(), block_.is_light}, rule());
     }
 
     /// Building the table is worthwhile only if the search would compute more elements than it has.
     [[nodiscard]] JobPtr for_short_search(double indices) const override {
         return indices * reads < block_.table.elements
-                   ? std::make_shared<AutolykosJob>(Block{block_.message, block_.table, true}, rule())
+                   ? std::make_shared<AutolykosJob>(Block{block_.message, block_.table, true},
+                                                    rule())
                    : nullptr;
     }
 
@@ -122,15 +135,20 @@ JobPtr sample_job(const Workload& workload, u32 serial, unsigned hit_bits) {
 /// This answer comes from the tests of Ergo's node.
 std::vector<KnownAnswer> known_answers() {
     const std::string hash = "0002fcb113fe65e5754959872dfdbffea0489bf830beb4961ddc0e9e66a1412a";
-    const Block block{parse_digest("header", "548c3e602a8f36f8f2738f5f643b02425038044d98543a51cabaa9785e7e864f"), Table::of({614'400, std::nullopt})};
+    const Block block{
+        parse_digest("header", "548c3e602a8f36f8f2738f5f643b02425038044d98543a51cabaa9785e7e864f"),
+        Table::of({614'400, std::nullopt})};
     return {{std::make_shared<AutolykosJob>(block, Rule::match(hash)), 0x3105, hash}};
 }
 
 } // namespace
 
 std::vector<Algorithm> algorithms() {
-    return {{.name = algorithm_name, .block = block_job, .sample = sample_job,
-             .known_answers = known_answers, .has_dag = true}};
+    return {{.name = algorithm_name,
+             .block = block_job,
+             .sample = sample_job,
+             .known_answers = known_answers,
+             .has_dag = true}};
 }
 
 } // namespace sluice::autolykos2

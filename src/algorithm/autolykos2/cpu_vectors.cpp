@@ -24,7 +24,8 @@ void fetch_elements(const Element* table, u32 height, wide index, Element* eleme
 }
 
 /// Writes each lane's sum, as autolykos_place_number does.
-void add_terms(const AutolykosConstants& job, const Element* table, const wide* state, wide* placed) {
+void add_terms(const AutolykosConstants& job, const Element* table, const wide* state,
+               wide* placed) {
     wide indices[AUTOLYKOS_TERMS]{};
     for (int lane = 0; lane < WIDE_LANES; lane++) {
         u32 seed[8];
@@ -67,7 +68,8 @@ void search(const AutolykosConstants* job, Launch launch, u32* hits, const Eleme
     }
 }
 
-template <bool Light> void entry(const void* constants, Launch launch, u32* hits, void* const* buffers) {
+template <bool Light>
+void entry(const void* constants, Launch launch, u32* hits, void* const* buffers) {
     search(static_cast<const AutolykosConstants*>(constants), launch, hits,
            Light ? nullptr : static_cast<const Element*>(buffers[0]));
 }

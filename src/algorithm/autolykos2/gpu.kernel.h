@@ -1,6 +1,6 @@
 // The Autolykos2 search on CUDA and OpenCL. Each thread does the BLAKE2b of its own hash. A pair of
-// threads adds up its two hashes' terms together. Each takes half of every element, so that the pair
-// reads an element in one 32-byte access.
+// threads adds up its two hashes' terms together. Each takes half of every element, so that the
+// pair reads an element in one 32-byte access.
 #include "algorithm/autolykos2/steps.kernel.h"
 #include "family/dag/gpu_pages.kernel.h"
 
@@ -39,7 +39,9 @@ KERNEL search(CONSTANTS_PARAMETER(AutolykosConstants) constants, Launch launch, 
         NO_UNROLL for (u32 hash = 0; hash < 2; hash++) {
             u32 seed[8];
             u64 mine[4];
-            UNROLL_EXCHANGES for (int i = 0; i < 8; i++) { seed[i] = from_lane(exchange, own_seed[i], hash, 2); }
+            UNROLL_EXCHANGES for (int i = 0; i < 8; i++) {
+                seed[i] = from_lane(exchange, own_seed[i], hash, 2);
+            }
             add_halves(DAG_ARGUMENTS, seed, job->elements, lane, mine);
             UNROLL_EXCHANGES for (u32 i = 0; i < 8; i++) {
                 const u32 lower = from_lane(exchange, (u32)mine[i % 4], i / 4, 2);

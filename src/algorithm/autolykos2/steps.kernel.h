@@ -32,7 +32,8 @@ INLINE void autolykos_hash(const wide* block, u32 bytes, wide* state) {
 INLINE void autolykos_hash_element(wide index, u32 height, Adder adder, wide* state) {
     wide first = index;
     NO_UNROLL for (int lane = 0; lane < WIDE_LANES; lane++) {
-        set_wide_lane(&first, lane, autolykos_swap(autolykos_pair(height, (u32)get_wide_lane(index, lane))));
+        set_wide_lane(&first, lane,
+                      autolykos_swap(autolykos_pair(height, (u32)get_wide_lane(index, lane))));
     }
     autolykos_start(state);
     NO_UNROLL for (u32 number = 0; number < AUTOLYKOS_ELEMENT_BLOCKS; number++) {
@@ -66,14 +67,16 @@ INLINE void autolykos_element_of(const wide* state, int lane, u32* element) {
 // Writes a lane's first four words of a block: a number of eight words, highest byte first.
 INLINE void autolykos_place_number(const u32* number, int lane, wide* block) {
     UNROLL for (int i = 0; i < 4; i++) {
-        set_wide_lane(&block[i], lane, autolykos_swap(autolykos_pair(number[6 - (2 * i)], number[7 - (2 * i)])));
+        set_wide_lane(&block[i], lane,
+                      autolykos_swap(autolykos_pair(number[6 - (2 * i)], number[7 - (2 * i)])));
     }
 }
 
 // Writes the five words of the message and the nonce, where lane 0 has the nonce `first`.
 INLINE void autolykos_input(CONSTANT AutolykosConstants* job, u64 first, wide* input) {
     UNROLL for (u64 i = 0; i < 5; i++) {
-        input[i] = splat_wide(i < 4 ? autolykos_pair(job->message[2 * i], job->message[(2 * i) + 1]) : 0);
+        input[i] =
+            splat_wide(i < 4 ? autolykos_pair(job->message[2 * i], job->message[(2 * i) + 1]) : 0);
     }
     NO_UNROLL for (int lane = 0; lane < WIDE_LANES; lane++) {
         set_wide_lane(&input[4], lane, autolykos_swap(first + (u64)lane));
@@ -148,7 +151,7 @@ INLINE void autolykos_build(CONSTANT AutolykosBuildConstants* build, Adder adder
         }
         wide state[8];
         autolykos_hash_element(index, build->height, adder, state);
-        NO_UNROLL for (u32 lane = 0; lane < WIDE_LANES && item + lane < launch.items; lane++) {
+        for (u32 lane = 0; lane < WIDE_LANES && item + lane < launch.items; lane++) {
             u32 words[8];
             autolykos_element_of(state, (int)lane, words);
             table[2 * (first + lane)] = make_quad(words[0], words[1], words[2], words[3]);

@@ -24,7 +24,8 @@ Kernel builder_for(const DeviceInfo& device) {
 Table Table::of(const Chain& chain) {
     const u64 height = chain.block.value_or(0);
     if (height > last_height) {
-        throw InputError("block", format("{} is past the limit for autolykos2, block {}", height, last_height));
+        throw InputError(
+            "block", format("{} is past the limit for autolykos2, block {}", height, last_height));
     }
     const u64 elements = chain.dataset_bytes
                              ? dag::checked_dataset_bytes(*chain.dataset_bytes) / element_bytes
@@ -33,7 +34,8 @@ Table Table::of(const Chain& chain) {
 }
 
 Table Table::next() const {
-    return {height + 1, is_resized ? elements : reference::autolykos2_table_size(height + 1), is_resized};
+    return {height + 1, is_resized ? elements : reference::autolykos2_table_size(height + 1),
+            is_resized};
 }
 
 std::vector<Dataset> Table::datasets(const DeviceInfo& device) const {
@@ -43,13 +45,16 @@ std::vector<Dataset> Table::datasets(const DeviceInfo& device) const {
     for (u32 part = 0; part < parts; ++part) {
         const AutolykosBuildConstants constants{height, parts, part};
         const auto fill = [constants](u64 offset, std::span<u8> out) {
-            const auto index = static_cast<u32>((offset / element_bytes * constants.parts) + constants.part);
-            std::ranges::reverse_copy(reference::autolykos2_element(index, constants.height), out.begin());
+            const auto index =
+                static_cast<u32>((offset / element_bytes * constants.parts) + constants.part);
+            std::ranges::reverse_copy(reference::autolykos2_element(index, constants.height),
+                                      out.begin());
         };
-        made.push_back({format("part {} of {} of {}, with {} elements", part, parts, name, elements),
-                        dag::pages_in_part(elements, part, parts) * element_bytes, fill,
-                        std::make_shared<DatasetBuilder>(DatasetBuilder{
-                            name, element_bytes, builder_for(device), memory_of(constants)})});
+        made.push_back(
+            {format("part {} of {} of {}, with {} elements", part, parts, name, elements),
+             dag::pages_in_part(elements, part, parts) * element_bytes, fill,
+             std::make_shared<DatasetBuilder>(
+                 DatasetBuilder{name, element_bytes, builder_for(device), memory_of(constants)})});
     }
     return made;
 }

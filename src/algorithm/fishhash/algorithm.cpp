@@ -35,7 +35,8 @@ Bytes header_constants(const dag::DagBlock& block) {
     for (std::size_t i = 0; i < 8; ++i) {
         header.chaining_value[i] = get_lane(state[i], 0);
     }
-    std::memcpy(static_cast<void*>(header.last_words), &block.header[128], sizeof header.last_words);
+    std::memcpy(static_cast<void*>(header.last_words), &block.header[128],
+                sizeof header.last_words);
     return memory_of(header);
 }
 
@@ -78,9 +79,13 @@ TuningSpace tuning_space(const DeviceInfo& device) {
 /// The DAG never changes. Its sizes are Ethash's in epoch 448.
 constexpr dag::DagSpec spec{
     .name = "fishhash",
-    .dag_format = {.parents = 512, .page_bytes = 128,
-                   .fixed_seed = "eb0163aef2ab1c5a66310c1c14d60f4255a9b39b0edf26539844f117ad672119"},
-    .epoch_of = nullptr, .last_block = 0, .next_change = nullptr,
+    .dag_format = {.parents = 512,
+                   .page_bytes = 128,
+                   .fixed_seed =
+                       "eb0163aef2ab1c5a66310c1c14d60f4255a9b39b0edf26539844f117ad672119"},
+    .epoch_of = nullptr,
+    .last_block = 0,
+    .next_change = nullptr,
     .hash = hash,
     .tuning_space = tuning_space,
     .variants = {.cpu = cpu_variants, .gpu = gpu_variants},
@@ -90,7 +95,8 @@ constexpr dag::DagSpec spec{
 
 /// Iron Fish's own code computed this answer, for a header of zeros.
 std::vector<KnownAnswer> known_answers() {
-    return {dag::known_answer(spec, 0, to_hex(Bytes(FISHHASH_HEADER_BYTES)), 0, "f96b6d14b00a8437cb30448faf04b7cf2928ab8488f95ff8a1ed8dc02f0fb71d")};
+    return {dag::known_answer(spec, 0, to_hex(Bytes(FISHHASH_HEADER_BYTES)), 0,
+                              "f96b6d14b00a8437cb30448faf04b7cf2928ab8488f95ff8a1ed8dc02f0fb71d")};
 }
 
 } // namespace

@@ -1,7 +1,7 @@
-// The FishHash search on CUDA and OpenCL. Each thread does the BLAKE3 of its own hash. In between, a
-// group of eight threads works on its eight hashes together. Each thread holds one quad of a hash's
-// mix, so the group reads a page in one 128-byte access. The host defines TOGETHER as the number of
-// the eight hashes that are in progress at once.
+// The FishHash search on CUDA and OpenCL. Each thread does the BLAKE3 of its own hash. In between,
+// a group of eight threads works on its eight hashes together. Each thread holds one quad of a
+// hash's mix, so the group reads a page in one 128-byte access. The host defines TOGETHER as the
+// number of the eight hashes that are in progress at once.
 #include "algorithm/fishhash/steps.kernel.h"
 #include "family/dag/gpu_pages.kernel.h"
 
@@ -26,7 +26,8 @@ KERNEL search(CONSTANTS_PARAMETER(FishhashConstants) constants, Launch launch, G
                 // Words 0, 4 and 8 of a mix choose its pages, and lie in threads 0, 1 and 2.
                 Quad read[TOGETHER][3];
                 UNROLL_EXCHANGES for (u32 n = 0; n < 3 * TOGETHER; n++) {
-                    const u32 page = from_lane(exchange, remainder_by(mix[n / 3].x, pages), n % 3, 8);
+                    const u32 page =
+                        from_lane(exchange, remainder_by(mix[n / 3].x, pages), n % 3, 8);
                     read[n / 3][n % 3] = dag_read(DAG_ARGUMENTS, page, 8, lane);
                 }
                 UNROLL for (u32 k = 0; k < TOGETHER; k++) {

@@ -38,10 +38,12 @@ INLINE u64 fishhash_pair(u32 lower, u32 upper) { return ((u64)upper << 32) | low
 
 // Mixes the same quad of a step's three pages into a quad of the mix.
 INLINE Quad fishhash_mix(Quad mix, Quad a, Quad b, Quad c) {
-    const u64 first = (fishhash_pair(a.x, a.y) * fishhash_pair(fnv1(mix.x, b.x), fnv1(mix.y, b.y))) +
-                      fishhash_pair(mix.x ^ c.x, mix.y ^ c.y);
-    const u64 second = (fishhash_pair(a.z, a.w) * fishhash_pair(fnv1(mix.z, b.z), fnv1(mix.w, b.w))) +
-                       fishhash_pair(mix.z ^ c.z, mix.w ^ c.w);
+    const u64 first =
+        (fishhash_pair(a.x, a.y) * fishhash_pair(fnv1(mix.x, b.x), fnv1(mix.y, b.y))) +
+        fishhash_pair(mix.x ^ c.x, mix.y ^ c.y);
+    const u64 second =
+        (fishhash_pair(a.z, a.w) * fishhash_pair(fnv1(mix.z, b.z), fnv1(mix.w, b.w))) +
+        fishhash_pair(mix.z ^ c.z, mix.w ^ c.w);
     return make_quad((u32)first, (u32)(first >> 32), (u32)second, (u32)(second >> 32));
 }
 

@@ -19,17 +19,19 @@ template <const Coin& Of> ProgpowConstants program_for(const dag::DagBlock& bloc
     return program_of(Of.parameters, block.number / Of.period_blocks);
 }
 
-template <const Coin& Of> Demand demand(const dag::DagBlock& block) { return demand_of(program_for<Of>(block)); }
+template <const Coin& Of> Demand demand(const dag::DagBlock& block) {
+    return demand_of(program_for<Of>(block));
+}
 
 /// The CPU interprets the program, which follows the DagConstants in its constants.
 template <const Coin& Of> Variants<dag::DagBlock> cpu_variants(const DeviceInfo& device) {
-    return vector_variants(device, demand<Of>,
-                           []<InstructionSet Set>(Plan& plan, const dag::DagBlock& block) {
-                               plan.kernel.cpu = vector_kernel<Set>(block.is_light);
-                               const Bytes program = memory_of(program_for<Of>(block));
-                               append(plan.constants, std::span(program).subspan(sizeof(DagConstants)));
-                               plan.datasets.push_back(block.epoch->head_dataset());
-                           });
+    return vector_variants(
+        device, demand<Of>, []<InstructionSet Set>(Plan& plan, const dag::DagBlock& block) {
+            plan.kernel.cpu = vector_kernel<Set>(block.is_light);
+            const Bytes program = memory_of(program_for<Of>(block));
+            append(plan.constants, std::span(program).subspan(sizeof(DagConstants)));
+            plan.datasets.push_back(block.epoch->head_dataset());
+        });
 }
 
 /// Returns a variant that keeps `copies` copies of the cache in shared memory. A GPU compiles the
@@ -80,11 +82,16 @@ constexpr dag::DagSpec spec{
     .dag_format = Of.dag_format,
     .epoch_of = [](u64 block) { return Of.epoch_after(block / Of.epoch_blocks); },
     .last_block = Of.last_block,
-    .next_change = [](u64 block) { return std::optional(block - (block % Of.period_blocks) + Of.period_blocks); },
-    .hash = [](const dag::DagBlock& block, u64 nonce) {
-        return reference::progpow(Of.parameters, block.epoch->light(), block.epoch->head(),
-                                  block.number / Of.period_blocks, to_digest(block.header), nonce);
-    },
+    .next_change =
+        [](u64 block) {
+            return std::optional(block - (block % Of.period_blocks) + Of.period_blocks);
+        },
+    .hash =
+        [](const dag::DagBlock& block, u64 nonce) {
+            return reference::progpow(Of.parameters, block.epoch->light(), block.epoch->head(),
+                                      block.number / Of.period_blocks, to_digest(block.header),
+                                      nonce);
+        },
     .tuning_space = tuning_space,
     .variants = {.cpu = cpu_variants<Of>, .gpu = gpu_variants<Of>}};
 

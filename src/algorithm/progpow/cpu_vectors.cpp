@@ -90,7 +90,8 @@ void search(const void* constants, Launch launch, u32* hits, void* const* buffer
             }
             pages.complete();
             for (u32 step = 0; step < job->steps; step++) {
-                run_step(job->program[step], mix, static_cast<const u32*>(buffers[1]), pages, round);
+                run_step(job->program[step], mix, static_cast<const u32*>(buffers[1]), pages,
+                         round);
             }
         }
         fold_mix(mix, job->registers, states);

@@ -10,7 +10,8 @@ namespace {
 
 class ProgramGenerator {
 public:
-    ProgramGenerator(u32 registers, u64 period) : registers_(registers), targets_(registers), sources_(registers) {
+    ProgramGenerator(u32 registers, u64 period)
+        : registers_(registers), targets_(registers), sources_(registers) {
         const auto low = static_cast<u32>(period);
         const auto high = static_cast<u32>(period >> 32U);
         random_ = kiss99_seeded(low, high, low, high);
@@ -31,7 +32,8 @@ public:
         const auto first = static_cast<u8>(pair % registers_);
         const auto other = static_cast<u8>(pair / registers_);
         const auto second = static_cast<u8>(other < first ? other : other + 1);
-        const auto kind = static_cast<u8>((below(PROGPOW_FROM_CACHE) + offset) % PROGPOW_FROM_CACHE);
+        const auto kind =
+            static_cast<u8>((below(PROGPOW_FROM_CACHE) + offset) % PROGPOW_FROM_CACHE);
         return merged({kind, first, second, next_target(), 0, 0});
     }
 
@@ -107,9 +109,10 @@ ProgpowConstants program_of(const reference::ProgpowParameters& parameters, u64 
 
 std::string source_of(const ProgpowConstants& program) {
     const ProgpowKeccak& keccak = program.keccak;
-    std::string source = format("#define REGISTERS {}\n#define KECCAK {{{}, {}, {}}}\n#define PROGRAM",
-                                program.registers, initialiser_of(keccak.first_padding),
-                                initialiser_of(keccak.last_padding), keccak.is_before_0_9_4);
+    std::string source =
+        format("#define REGISTERS {}\n#define KECCAK {{{}, {}, {}}}\n#define PROGRAM",
+               program.registers, initialiser_of(keccak.first_padding),
+               initialiser_of(keccak.last_padding), keccak.is_before_0_9_4);
     for (const ProgpowStep& step : steps_of(program)) {
         source += format(" MERGE({}, {}, {}, {})", step.target, step.merge, step.rotation,
                          value_of(step));

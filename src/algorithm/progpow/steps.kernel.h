@@ -67,7 +67,8 @@ INLINE u32 progpow_merge(int kind, u32 rotation, u32 target, u32 value) {
 
 // Writes what the second Keccak state needs of the first to the first 8 of the 25 words. The first
 // two are the mix's seed.
-INLINE void progpow_seed(CONSTANT DagConstants* job, const ProgpowKeccak* keccak, u64 nonce, u32* state) {
+INLINE void progpow_seed(CONSTANT DagConstants* job, const ProgpowKeccak* keccak, u64 nonce,
+                         u32* state) {
     UNROLL for (int i = 0; i < 8; i++) { state[i] = job->header[i]; }
     state[8] = (u32)nonce;
     state[9] = (u32)(nonce >> 32);

@@ -19,7 +19,8 @@ constexpr u64 head_bytes = 16384;
 
 reference::EthashSizes sizes_of(const Epoch::Parameters& parameters) {
     if (!parameters.dataset_bytes) {
-        return reference::EthashSizes::of_epoch(parameters.epoch.size_steps, parameters.dag_format.base_bytes);
+        return reference::EthashSizes::of_epoch(parameters.epoch.size_steps,
+                                                parameters.dag_format.base_bytes);
     }
     const u64 bytes = checked_dataset_bytes(*parameters.dataset_bytes);
     return reference::EthashSizes::at_most(bytes / 64, bytes);
@@ -60,8 +61,7 @@ Epoch::Epoch(const Parameters& parameters)
 reference::LightDataset Epoch::light() const {
     std::call_once(cache_made_, [&] {
         const auto make = [&] {
-            return reference::make_light_cache(seed_of(parameters_),
-                                               sizes_.cache_bytes);
+            return reference::make_light_cache(seed_of(parameters_), sizes_.cache_bytes);
         };
         cache_ = parameters_.dataset_bytes ? make() : light_caches.get(cache_name_, make);
     });
@@ -98,7 +98,9 @@ Dataset Epoch::head_dataset() const {
 std::vector<Dataset> Epoch::dag_datasets(const DeviceInfo& device) const {
     const u64 page_bytes = dag_format().page_bytes;
     const u32 parts = count_parts(pages() * page_bytes, device);
-    const std::string name = dag_format().fixed_seed != nullptr ? "the DAG" : format("the DAG of epoch {}", parameters_.epoch.number);
+    const std::string name = dag_format().fixed_seed != nullptr
+                                 ? "the DAG"
+                                 : format("the DAG of epoch {}", parameters_.epoch.number);
     std::vector<Dataset> datasets;
     for (u32 part = 0; part < parts; ++part) {
         const BuildConstants constants{item_constants(), dag_format().page_bytes / item_bytes,
@@ -109,11 +111,11 @@ std::vector<Dataset> Epoch::dag_datasets(const DeviceInfo& device) const {
                 static_cast<u32>(((page * page_bytes) + (offset % page_bytes)) / item_bytes);
             std::memcpy(out.data(), self->light().items(item, 1).data(), item_bytes);
         };
-        datasets.push_back({format("part {} of {} of the {}", part, parts, dag_name_),
-                            pages_in_part(pages(), part, parts) * page_bytes, fill,
-                            std::make_shared<DatasetBuilder>(DatasetBuilder{
-                                name, item_bytes,
-                                builder_for(device), memory_of(constants), light_dataset()})});
+        datasets.push_back(
+            {format("part {} of {} of the {}", part, parts, dag_name_),
+             pages_in_part(pages(), part, parts) * page_bytes, fill,
+             std::make_shared<DatasetBuilder>(DatasetBuilder{
+                 name, item_bytes, builder_for(device), memory_of(constants), light_dataset()})});
     }
     return datasets;
 }

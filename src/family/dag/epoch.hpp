@@ -8,8 +8,8 @@
 
 namespace sluice::dag {
 
-/// The last epoch that sluice supports, whose DAG is 17 GiB in Ethash. Soon after it, a kernel's 32-bit
-/// offsets would overflow.
+/// The last epoch that sluice supports, whose DAG is 17 GiB in Ethash. Soon after it, a kernel's
+/// 32-bit offsets would overflow.
 inline constexpr u64 last_epoch = 2047;
 
 /// The parameters in which the algorithms' DAGs differ.

@@ -34,8 +34,8 @@ INLINE Quad fnv1_quad(Quad a, Quad b) {
     return make_quad(fnv1(a.x, b.x), fnv1(a.y, b.y), fnv1(a.z, b.z), fnv1(a.w, b.w));
 }
 
-// A group of eight threads has finished `count` hashes from number `first` on, and each thread holds
-// one quad of each mix. This writes a hash's mix hash in the thread that has the same number.
+// A group of eight threads has finished `count` hashes from number `first` on, and each thread
+// holds one quad of each mix. This writes a hash's mix hash in the thread that has the same number.
 INLINE void gather_mix_hashes(IN_SHARED u32* exchange, const Quad* mix, u32 first, u32 count,
                               u32* mix_hash) {
     UNROLL_EXCHANGES for (u32 n = 0; n < 8 * count; n++) {

@@ -17,8 +17,9 @@ EpochNumber epoch_in(const DagSpec& spec, const Chain& chain) {
     }
     const u64 block = chain.block.value_or(0);
     if (block > spec.last_block) {
-        throw InputError("block", format("{} is past the limit for {}, block {} in epoch {}", block,
-                                         spec.name, spec.last_block, spec.epoch_of(spec.last_block).number));
+        throw InputError("block",
+                         format("{} is past the limit for {}, block {} in epoch {}", block,
+                                spec.name, spec.last_block, spec.epoch_of(spec.last_block).number));
     }
     const EpochNumber usual = spec.epoch_of(block);
     const u64 number = chain.epoch.value_or(usual.number);
@@ -105,8 +106,9 @@ public:
     [[nodiscard]] JobPtr for_short_search(double indices) const override {
         DagBlock light = block_;
         light.is_light = true;
-        return indices * spec().accesses < block_.epoch->pages() ? std::make_shared<DagJob>(light, rule())
-                                                          : nullptr;
+        return indices * spec().accesses < block_.epoch->pages()
+                   ? std::make_shared<DagJob>(light, rule())
+                   : nullptr;
     }
 
 private:
@@ -141,9 +143,10 @@ KnownAnswer known_answer(const DagSpec& spec, u64 block, const std::string& head
 
 void require_header(const BlockHeader& block, std::size_t bytes, bool needs_number) {
     if (block.header.size() != bytes) {
-        throw InputError("header", format("{} takes {}, of {} bytes ({} hex digits), not {}", block.algorithm,
-                                          bytes == sizeof(Digest) ? "the header's hash" : "the whole header",
-                                          bytes, 2 * bytes, block.header.size()));
+        throw InputError("header",
+                         format("{} takes {}, of {} bytes ({} hex digits), not {}", block.algorithm,
+                                bytes == sizeof(Digest) ? "the header's hash" : "the whole header",
+                                bytes, 2 * bytes, block.header.size()));
     }
     if (needs_number && !block.chain.block) {
         throw InputError("block", format("is required for {}", block.algorithm));

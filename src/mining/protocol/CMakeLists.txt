@@ -4,8 +4,10 @@ sluice_add_sources(sluice
   codec.cpp
   dag_stratum.cpp
   dag_work.cpp
+  ergo.cpp
   fields.cpp
   getwork.cpp
+  iron_fish.cpp
   node.cpp
   stratum_v1.cpp
 )

@@ -42,7 +42,7 @@ void Codec::receive(std::string_view text) {
     }
     std::string subject = "a message";
     try {
-        const Json json = parse_message(text);
+        const Json json = decode(parse_message(text));
         const Field message(&json, "message");
         if (message.at("method").exists()) {
             const std::string method = message.at("method").text();
@@ -151,9 +151,9 @@ std::vector<Share> Codec::unanswered() const {
 
 void Codec::call(const std::string& method, Json parameters, ReplyHandler handler,
                  MessageKind kind) {
-    Json message{{"id", ++last_id_}, {"method", method}, {"params", std::move(parameters)}};
-    decorate(message);
-    output_.outgoing.push_back({dump(message), kind});
+    output_.outgoing.push_back(
+        encode({{"id", ++last_id_}, {"method", method}, {"params", std::move(parameters)}}));
+    output_.outgoing.back().kind = kind;
     if (pending_.size() > max_pending_calls) {
         std::erase_if(pending_, [](const auto& entry) { return !entry.second.share; });
     }
@@ -170,6 +170,10 @@ void Codec::authorize() {
             awaits_extranonce_reply_ = true;
         }
     });
+    set_subscribed();
+}
+
+void Codec::set_subscribed() {
     subscribed_ = true;
     if (const Json early = std::exchange(early_job_, {}); !early.is_null()) {
         handle_notification("mining.notify", {&early, "params"});

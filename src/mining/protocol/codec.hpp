@@ -2,8 +2,8 @@
 // no clock, so tests and the fuzzer can drive it directly.
 #pragma once
 
+#include "mining/coins.hpp"
 #include "mining/protocol/fields.hpp"
-#include "mining/url.hpp"
 #include "mining/work.hpp"
 
 namespace sluice::mining {
@@ -23,7 +23,8 @@ struct Login {
     u64 salt = 0;
     /// Returns the reason if the miner cannot work on a block. Any thread may call it.
     std::function<std::optional<std::string>(const BlockHeader&)> why_unusable = nullptr;
-    /// An address whose script the node should be asked for. `payout_script` may then be empty.
+    /// An address that the node is given, or whose script it is asked for. `payout_script` may then
+    /// be empty.
     std::string payout_address{};
     /// `user` in the two parts that eth-proxy sends.
     std::string account = user;
@@ -44,6 +45,11 @@ enum class MessageKind : u8 { plain, poll, share };
 struct OutgoingMessage {
     std::string text;
     MessageKind kind = MessageKind::plain;
+    /// For a REST interface: the resource, which is fetched if `text` is empty and otherwise posted
+    /// to. Its response comes back as a reply with this id, whose result or error is the body's
+    /// text.
+    std::string rest_path{};
+    u64 id = 0;
 };
 
 /// The pool's request to move, from client.reconnect.
@@ -75,7 +81,7 @@ struct CodecOutput {
 /// return a call's id. Its calls throw NetworkError when the connection should end.
 class Codec {
 public:
-    explicit Codec(Login login) : login_(std::move(login)) {}
+    explicit Codec(Login login) : login_(std::move(login)), coin_(&coin_of(login_.algorithm)) {}
     virtual ~Codec() = default;
 
     /// Returns the dialect's name for the status. The name can change during the login.
@@ -107,9 +113,10 @@ protected:
     /// Queues a call. If `handler` is empty, the reply is ignored.
     void call(const std::string& method, Json parameters, ReplyHandler handler,
               MessageKind kind = MessageKind::plain);
-    /// Call this once mining.subscribe has been answered. It sends mining.authorize and, after the
-    /// reply, mining.extranonce.subscribe. It also reads any job that came before the extranonce
-    /// was known.
+    /// Call one of these once mining.subscribe has been answered. Both read any job that came
+    /// before the extranonce was known. authorize() also sends mining.authorize and, after the
+    /// reply, mining.extranonce.subscribe.
+    void set_subscribed();
     void authorize();
     /// Throws PoolRefusal unless the reply accepts the login.
     void accept_login(const Field& reply);
@@ -128,9 +135,12 @@ protected:
     /// Reads the reply to a share. Returns the reason for a rejection, or `nullopt` if the share
     /// was accepted.
     virtual std::optional<std::string> rejection_in(const Field& reply);
-    /// Adds the members that the dialect requires in every call.
-    virtual void decorate(Json& /*message*/) const {}
+    /// Returns a call, which has an id, a method and params, as the dialect sends it.
+    [[nodiscard]] virtual OutgoingMessage encode(Json message) const { return {dump(message)}; }
+    /// Returns a message from the pool as JSON-RPC would have it.
+    [[nodiscard]] virtual Json decode(Json message) const { return message; }
 
+    [[nodiscard]] const Coin& coin() const { return *coin_; }
     [[nodiscard]] const Login& login() const { return login_; }
     /// Whether any share, or any call that has a handler, is unanswered.
     [[nodiscard]] bool awaits_reply() const { return !pending_.empty(); }
@@ -147,6 +157,7 @@ private:
     void expire_shares_before(u64 id);
 
     Login login_;
+    const Coin* coin_;
     CodecOutput output_;
     bool logged_in_ = false;
     bool subscribed_ = false;
@@ -159,8 +170,6 @@ private:
     u64 last_share_id_ = 0;
     std::map<u64, PendingCall> pending_;
 };
-
-using CodecMaker = std::unique_ptr<Codec> (*)(Login login);
 
 /// Stratum v1, for sha256d and heavy.
 std::unique_ptr<Codec> stratum_v1(Login login);
@@ -177,5 +186,12 @@ std::unique_ptr<Codec> eth_getwork(Login login);
 std::unique_ptr<Codec> block_template(Login login);
 /// Ravencoin's getblocktemplate and pprpcsb.
 std::unique_ptr<Codec> ravencoin_node(Login login);
+/// The same for Firo, whose node takes the payout address with each request.
+std::unique_ptr<Codec> firo_node(Login login);
+std::unique_ptr<Codec> ergo_stratum(Login login);
+/// The REST interface of Ergo's node.
+std::unique_ptr<Codec> ergo_node(Login login);
+/// Version 3 of Iron Fish's Stratum, which its node's own pool speaks too.
+std::unique_ptr<Codec> iron_fish_stratum(Login login);
 
 } // namespace sluice::mining

@@ -62,17 +62,13 @@ private:
         // EthereumStratum's jobs have no target and put the seed first, and its shares carry only
         // the part of the nonce after the extranonce.
         const bool is_ethereum_stratum = dialect_ == Dialect::ethereum;
-        WorkPackage job{login().algorithm,
-                        notify.at(0, "job_id").text(),
-                        notify.at(is_ethereum_stratum ? 2 : 1, "header_hash").bytes(32),
-                        is_ethereum_stratum ? target_ : notify.at(3, "target").target(),
-                        0,
-                        prefix_.empty() ? prefix_from_salt(login().salt) : prefix_};
-        const Field height = notify.at(5, "height");
-        job.block = dialect_ == Dialect::kawpow
-                        ? height.integer(~u64{0})
-                        : block_of_seed(notify.at(is_ethereum_stratum ? 1 : 2, "seed_hash"),
-                                        job.algorithm, height);
+        const WorkPackage job{login().algorithm,
+                              notify.at(0, "job_id").text(),
+                              notify.at(is_ethereum_stratum ? 2 : 1, "header_hash").bytes(32),
+                              is_ethereum_stratum ? target_ : notify.at(3, "target").target(),
+                              chain_of(coin(), notify.at(is_ethereum_stratum ? 1 : 2, "seed_hash"),
+                                       notify.at(5, "height")),
+                              prefix_.empty() ? prefix_from_salt(login().salt) : prefix_};
         const auto submission = [is_ethereum_stratum, user = login().user, id = job.name,
                                  prefix_digits = prefix_.size()](const std::string& nonce,
                                                                  const std::string& header,

@@ -10,8 +10,6 @@ namespace {
 /// The seed hash is hashed once more for each step of this many blocks.
 constexpr u64 seed_blocks = reference::ethash_epoch_blocks;
 constexpr u64 max_seed_steps = 4096;
-/// From this step on, an epoch of Etchash lasts two steps.
-constexpr u64 first_long_step = reference::first_etchash_block / seed_blocks;
 
 const std::map<Digest, u64>& steps_by_seed() {
     static const auto table = [] {
@@ -24,37 +22,56 @@ const std::map<Digest, u64>& steps_by_seed() {
     return table;
 }
 
-} // namespace
-
-PoolJob dag_work(const WorkPackage& job, bool is_clean, DagSubmission submission) {
-    WorkUnit only;
-    only.block = {job.algorithm, job.header, job.target, {job.block, std::nullopt}};
-    only.range = {std::stoull(format("{:0<16}", job.prefix), nullptr, 16),
-                  all_indices >> (4 * job.prefix.size())};
-    only.submission = [header = to_hex(job.header),
-                       submit = std::move(submission)](const Hit& hit) {
-        return submit(hit.details.at("nonce"), header, hit.details.at("mix_hash"));
-    };
-    return {job.name, format("{} {}", to_hex(job.header), job.prefix), is_clean, false,
-            [only](u64 serial) { return serial == 0 ? std::optional(only) : std::nullopt; }};
-}
-
-u64 block_of_seed(const Field& seed, const std::string& algorithm, const Field& number) {
+u64 steps_of(const Field& seed) {
     const auto found = steps_by_seed().find(to_digest(seed.bytes(32)));
     if (found == steps_by_seed().end()) {
         seed.refuse(format("belongs to none of the first {} epochs", max_seed_steps));
     }
-    const bool is_long = algorithm == "etchash" && found->second >= first_long_step;
-    if (is_long && found->second % 2 != 0) {
-        seed.refuse("is one that Etchash skips; does the pool want -a ethash?");
+    return found->second;
+}
+
+/// Returns a block number in the epoch that has this seed hash. That is `number` if it lies in the
+/// epoch. Otherwise it is the epoch's last block, so that the next DAG is ready whenever the epoch
+/// changes.
+u64 block_of_seed(const Coin& coin, const Field& seed, const Field& number) {
+    const u64 steps = steps_of(seed);
+    const bool is_long = steps * seed_blocks >= coin.first_long_epoch_block.value_or(~u64{0});
+    if (is_long && steps % 2 != 0) {
+        seed.refuse(format("is one that {} skips; does the pool want -a {}?", coin.algorithm,
+                           coin.lookalike));
     }
-    const Range epoch{found->second * seed_blocks, Count{seed_blocks} * (is_long ? 2 : 1)};
+    const Range epoch{steps * seed_blocks, Count{seed_blocks} * (is_long ? 2 : 1)};
     try {
         const u64 given = number.integer(~u64{0});
         return epoch.contains(given) ? given : epoch.last();
     } catch (const BadMessage&) {
         return epoch.last();
     }
+}
+
+} // namespace
+
+PoolJob dag_work(const WorkPackage& job, bool is_clean, DagSubmission submission) {
+    WorkUnit only;
+    only.block = {job.algorithm, job.header, job.target, job.chain};
+    only.range = {std::stoull(format("{:0<16}", job.prefix), nullptr, 16),
+                  all_indices >> (4 * job.prefix.size())};
+    only.submission = [header = to_hex(job.header),
+                       submit = std::move(submission)](const Hit& hit) {
+        const auto mix = hit.details.find("mix_hash");
+        return submit(hit.details.at("nonce"), header, mix == hit.details.end() ? "" : mix->second);
+    };
+    return {job.name, format("{} {}", to_hex(job.header), job.prefix), is_clean, false,
+            [only](u64 serial) { return serial == 0 ? std::optional(only) : std::nullopt; }};
+}
+
+Chain chain_of(const Coin& coin, const Field& seed, const Field& height) {
+    if (coin.epoch_source == EpochSource::seed) {
+        return {block_of_seed(coin, seed, height), std::nullopt};
+    }
+    return {height.integer(~u64{0}), std::nullopt,
+            coin.epoch_source == EpochSource::height_and_seed ? std::optional(steps_of(seed))
+                                                              : std::nullopt};
 }
 
 std::string nonce_prefix(const Field& field) { return field.exists() ? field.digits(0, 14) : ""; }

@@ -1,6 +1,7 @@
-// Builds jobs for the algorithms with a DAG, in any of their dialects.
+// Builds jobs for the algorithms with a DAG or a table, in any of their dialects.
 #pragma once
 
+#include "mining/coins.hpp"
 #include "mining/protocol/fields.hpp"
 #include "mining/work.hpp"
 
@@ -10,26 +11,24 @@ namespace sluice::mining {
 struct WorkPackage {
     std::string algorithm;
     std::string name;
-    /// The hash of the block's header.
+    /// The hash of the block's header, or for FishHash the header itself.
     Bytes header;
     Digest target{};
-    u64 block = 0;
+    Chain chain;
     /// The hex digits with which every nonce must start.
     std::string prefix;
 };
 
 /// Builds the call that submits a share. It gets the nonce (16 digits), the header hash and the mix
-/// hash, each in hex without "0x".
+/// hash if the algorithm has one, each in hex without "0x".
 using DagSubmission = std::function<RpcCall(const std::string& nonce, const std::string& header,
                                             const std::string& mix)>;
 
 /// Returns a job with one work unit, which holds all the nonces that have the prefix.
 PoolJob dag_work(const WorkPackage& job, bool is_clean, DagSubmission submission);
 
-/// Returns a block number in the epoch that has this seed hash. That is `number` if it lies in the
-/// epoch. Otherwise it is the epoch's last block, so that the next DAG is ready whenever the epoch
-/// changes.
-u64 block_of_seed(const Field& seed, const std::string& algorithm, const Field& number);
+/// Reads a job's place on the chain, as the coin's EpochSource says.
+Chain chain_of(const Coin& coin, const Field& seed, const Field& height);
 
 /// Reads an extranonce of up to 14 hex digits, which leaves at least 256 nonces. Returns "" if the
 /// field is absent.

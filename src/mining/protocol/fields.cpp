@@ -5,6 +5,7 @@
 #include "util/text.hpp"
 
 #include <openssl/bn.h>
+#include <openssl/crypto.h>
 
 #include <cmath>
 
@@ -12,6 +13,21 @@ namespace sluice::mining {
 namespace {
 
 constexpr std::size_t max_text_bytes = 1024;
+
+using BigNumber = std::unique_ptr<BIGNUM, void (*)(BIGNUM*)>;
+
+BigNumber big_number_of(const Digest& digest) {
+    return {BN_bin2bn(digest.data(), static_cast<int>(digest.size()), nullptr), BN_free};
+}
+
+/// Returns the number, or 2^256 - 1 if that is less.
+Digest saturated(const BigNumber& number) {
+    Digest digest{};
+    if (BN_bn2binpad(number.get(), digest.data(), static_cast<int>(digest.size())) < 0) {
+        digest.fill(0xff);
+    }
+    return digest;
+}
 
 } // namespace
 
@@ -90,6 +106,18 @@ Digest Field::target() const {
     return value;
 }
 
+Digest Field::decimal_target() const {
+    const std::string decimal = text();
+    if (decimal.size() > 78 || decimal.find_first_not_of("0123456789") != std::string::npos ||
+        decimal.find_first_not_of('0') == std::string::npos) {
+        refuse("is not a number above 0 of at most 78 decimal digits");
+    }
+    const BigNumber number(BN_new(), BN_free);
+    BIGNUM* in_place = number.get();
+    BN_dec2bn(&in_place, decimal.c_str());
+    return saturated(number);
+}
+
 Digest Field::difficulty() const {
     const double value = json().is_number() ? json().get<double>() : 0;
     if (!(value > 0) || value > 1e60) {
@@ -133,15 +161,23 @@ Digest target_of_difficulty(double difficulty) {
     // The target is 0xffff * 2^208 / (mantissa * 2^exponent), computed with integers.
     int exponent = 0;
     const auto mantissa = static_cast<BN_ULONG>(std::ldexp(std::frexp(difficulty, &exponent), 53));
-    const std::unique_ptr<BIGNUM, void (*)(BIGNUM*)> number(BN_new(), BN_free);
+    const BigNumber number(BN_new(), BN_free);
     BN_set_word(number.get(), 0xffff);
     BN_lshift(number.get(), number.get(), std::max(208 + 53 - exponent, 0));
     BN_div_word(number.get(), mantissa);
-    Digest target{};
-    if (BN_bn2binpad(number.get(), target.data(), static_cast<int>(target.size())) < 0) {
-        target.fill(0xff);
-    }
-    return target;
+    return saturated(number);
+}
+
+Digest scaled_target(const Digest& target, u64 factor) {
+    const BigNumber number = big_number_of(target);
+    BN_mul_word(number.get(), factor);
+    return saturated(number);
+}
+
+std::string decimal_of(const Digest& target) {
+    const auto release = [](char* text) { OPENSSL_free(text); };
+    return std::unique_ptr<char, decltype(release)>(BN_bn2dec(big_number_of(target).get()), release)
+        .get();
 }
 
 } // namespace sluice::mining

@@ -46,6 +46,8 @@ public:
     [[nodiscard]] Bytes bytes(std::size_t size) const { return bytes(size, size); }
     /// Reads a target of up to 64 hex digits, which must not be zero.
     [[nodiscard]] Digest target() const;
+    /// Reads a target from a string of up to 78 decimal digits, which must not be zero.
+    [[nodiscard]] Digest decimal_target() const;
     /// Reads a difficulty, and returns its target.
     [[nodiscard]] Digest difficulty() const;
 
@@ -69,5 +71,11 @@ std::string error_in(const Field& reply);
 /// Returns the target of a positive difficulty on Bitcoin's scale. It is exact but for rounding
 /// down, and at most 2^256 - 1.
 Digest target_of_difficulty(double difficulty);
+
+/// Returns `target` times `factor`, or 2^256 - 1 if that is less.
+Digest scaled_target(const Digest& target, u64 factor);
+
+/// Returns a target in decimal.
+std::string decimal_of(const Digest& target);
 
 } // namespace sluice::mining

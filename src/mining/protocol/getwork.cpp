@@ -44,11 +44,12 @@ public:
     }
 
 private:
-    void decorate(Json& message) const override {
+    [[nodiscard]] OutgoingMessage encode(Json message) const override {
         message["jsonrpc"] = "2.0";
         if (!is_node_ && !login().worker.empty()) {
             message["worker"] = login().worker;
         }
+        return {dump(message)};
     }
 
     /// A job can come with any id or with none, so it is recognised by its shape.
@@ -60,17 +61,22 @@ private:
             }
             return false;
         }
-        const WorkPackage job{
-            login().algorithm,
-            result.at(0, "header_hash").digits(64, 64).substr(0, 8),
-            result.at(0, "header_hash").bytes(32),
-            result.at(2, "target").target(),
-            block_of_seed(result.at(1, "seed_hash"), login().algorithm, result.at(3, "number")),
-            prefix_from_salt(login().salt)};
+        if (result.json()
+                .empty()) { // Zano's node sends this until it has caught up with the chain.
+            warn("the server has no work yet");
+            return true;
+        }
+        const WorkPackage job{login().algorithm,
+                              result.at(0, "header_hash").digits(64, 64).substr(0, 8),
+                              result.at(0, "header_hash").bytes(32),
+                              result.at(2, "target").target(),
+                              chain_of(coin(), result.at(1, "seed_hash"), result.at(3, "number")),
+                              prefix_from_salt(login().salt)};
         if (job.header != last_.header || job.target != last_.target) {
             // This dialect has no clean_jobs flag, but a node's older jobs end when its block
             // changes.
-            PoolJob work = dag_work(job, is_node_ && job.block != last_.block, submission);
+            PoolJob work =
+                dag_work(job, is_node_ && job.chain.block != last_.chain.block, submission);
             work.is_solo = is_node_;
             publish_job(std::move(work));
             last_ = job;
@@ -85,7 +91,7 @@ private:
         if (is_node_) {
             // The submission ended the job. Poll at once, and restart the job even if it comes
             // again.
-            last_ = {.algorithm = "", .name = "", .header = {}, .block = last_.block, .prefix = ""};
+            last_.header.clear();
             next_poll_ = 0;
         }
         return Codec::rejection_in(reply);

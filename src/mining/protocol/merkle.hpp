@@ -26,9 +26,4 @@ inline Digest merkle_root(const Bytes& coinbase, const std::vector<Bytes>& branc
     return root;
 }
 
-template <class Container> Container reversed(Container bytes) {
-    std::ranges::reverse(bytes);
-    return bytes;
-}
-
 } // namespace sluice::mining

@@ -1,4 +1,4 @@
-// Solo mining with getblocktemplate: Bitcoin's and Ravencoin's.
+// Solo mining with getblocktemplate: Bitcoin's, Ravencoin's and Firo's.
 //
 // It makes no long poll. A node has only a few RPC workers, and a long poll holds one until the
 // next block, even after its client has gone. Four of them leave no worker to take a block.
@@ -17,18 +17,19 @@ constexpr double refresh_seconds = 20;
 /// A template with more transactions is too costly to fetch at each poll.
 constexpr std::size_t max_polled_transactions = 50;
 
+enum class NodeKind : u8 { bitcoin, ravencoin, firo };
+
 class NodeCodec final : public Codec {
 public:
-    NodeCodec(Login login, bool is_ravencoin)
-        : Codec(std::move(login)), is_ravencoin_(is_ravencoin) {}
+    NodeCodec(Login login, NodeKind kind) : Codec(std::move(login)), kind_(kind) {}
 
     [[nodiscard]] std::string dialect() const override {
-        return is_ravencoin_ ? "pprpcsb" : "getblocktemplate";
+        return makes_header() ? "pprpcsb" : "getblocktemplate";
     }
 
     void start() override {
         payout_ = login().payout_script;
-        if (is_ravencoin_ || login().payout_address.empty()) {
+        if (makes_header() || login().payout_address.empty()) {
             set_logged_in();
             return;
         }
@@ -43,13 +44,19 @@ public:
         }
         // A Ravencoin node may forget our header whenever anyone asks it for a template, and only
         // the template shows that.
-        const bool tip_suffices = !is_ravencoin_ && reports_tip_ && !needs_job() &&
+        const bool tip_suffices = !makes_header() && reports_tip_ && !needs_job() &&
                                   transactions_ > max_polled_transactions;
         tip_suffices ? request_tip() : request_template();
     }
 
 private:
-    void decorate(Json& message) const override { message["jsonrpc"] = "1.0"; }
+    [[nodiscard]] OutgoingMessage encode(Json message) const override {
+        message["jsonrpc"] = "1.0";
+        return {dump(message)};
+    }
+
+    /// Whether the node builds the block, and gives out only its header's hash.
+    [[nodiscard]] bool makes_header() const { return kind_ != NodeKind::bitcoin; }
 
     [[nodiscard]] bool needs_job() const {
         return !published_ || now_ - *published_ >= refresh_seconds;
@@ -94,7 +101,11 @@ private:
             asked_after == answered_blocks_ ? read_template(reply.at("result"))
                                             : request_template();
         };
-        call("getblocktemplate", Json::array({request}), handler, MessageKind::poll);
+        // Without the address, Firo's node would forget the job.
+        call("getblocktemplate",
+             kind_ == NodeKind::firo ? Json::array({Json::object(), login().payout_address})
+                                     : Json::array({request}),
+             handler, MessageKind::poll);
     }
 
     void read_template(const Field& result) {
@@ -102,17 +113,17 @@ private:
         const u64 height = result.at("height").integer(INT32_MAX);
         const Field transactions = result.at("transactions");
         const std::size_t count = transactions.is_list() ? transactions.json().size() : 0;
-        const Bytes header = is_ravencoin_ ? ravencoin_header(result) : Bytes{};
+        const Bytes header = makes_header() ? header_in(result) : Bytes{};
         const bool has_changed = needs_job() || count != transactions_ || header != header_;
         if (previous == previous_ && (!has_changed || !unanswered().empty())) {
             confirm_work();
             return;
         }
-        if (const auto why = why_rules_are_not_met(result); why && !is_ravencoin_) {
+        if (const auto why = why_rules_are_not_met(result); why && !makes_header()) {
             throw PoolRefusal(*why);
         }
-        PoolJob work = is_ravencoin_ ? ravencoin_work(header, result.at("target").target(), height)
-                                     : job_from_template(result, payout_, login().salt);
+        PoolJob work = makes_header() ? work_on_header(header, result, height)
+                                      : job_from_template(result, payout_, login().salt);
         work.name = format("block {}", height);
         work.is_clean = previous != previous_;
         work.is_solo = true;
@@ -123,20 +134,28 @@ private:
         published_ = now_;
     }
 
-    static Bytes ravencoin_header(const Field& result) {
+    [[nodiscard]] Bytes header_in(const Field& result) const {
         if (!result.at("pprpcheader").exists()) {
-            throw PoolRefusal(
-                "the node's template has no pprpcheader; start the node with -miningaddress");
+            throw PoolRefusal(format("the node's template has no pprpcheader; {}",
+                                     kind_ == NodeKind::firo
+                                         ? "its chain does not use FiroPoW yet"
+                                         : "start the node with -miningaddress"));
         }
         return result.at("pprpcheader").bytes(32);
     }
 
-    [[nodiscard]] PoolJob ravencoin_work(const Bytes& hash, const Digest& target,
-                                         u64 height) const {
+    [[nodiscard]] PoolJob work_on_header(const Bytes& hash, const Field& result, u64 height) const {
+        const bool is_firo = kind_ == NodeKind::firo;
+        const Chain chain{height, std::nullopt,
+                          is_firo ? std::optional(result.at("pprpcepoch").integer(INT32_MAX))
+                                  : std::nullopt};
+        // Firo's node reads a nonce as hex only if it starts with 0x.
         return dag_work(
-            {"kawpow", "", hash, target, height, prefix_from_salt(login().salt)}, true,
-            [](const std::string& nonce, const std::string& header, const std::string& mix) {
-                return RpcCall{"pprpcsb", dump(Json{header, mix, nonce})};
+            {coin().algorithm, "", hash, result.at("target").target(), chain,
+             prefix_from_salt(login().salt)},
+            true,
+            [is_firo](const std::string& nonce, const std::string& header, const std::string& mix) {
+                return RpcCall{"pprpcsb", dump(Json{header, mix, (is_firo ? "0x" : "") + nonce})};
             });
     }
 
@@ -155,7 +174,7 @@ private:
                                                            : Codec::rejection_in(reply);
     }
 
-    bool is_ravencoin_;
+    NodeKind kind_;
     Bytes payout_;
     bool reports_tip_ = true;
     double now_ = 0;
@@ -166,17 +185,21 @@ private:
     std::optional<double> published_;
     Bytes previous_;
     std::size_t transactions_ = 0;
-    Bytes header_; // Only Ravencoin's node makes the header.
+    Bytes header_; // It is empty unless the node makes the header.
 };
 
 } // namespace
 
 std::unique_ptr<Codec> block_template(Login login) {
-    return std::make_unique<NodeCodec>(std::move(login), false);
+    return std::make_unique<NodeCodec>(std::move(login), NodeKind::bitcoin);
 }
 
 std::unique_ptr<Codec> ravencoin_node(Login login) {
-    return std::make_unique<NodeCodec>(std::move(login), true);
+    return std::make_unique<NodeCodec>(std::move(login), NodeKind::ravencoin);
+}
+
+std::unique_ptr<Codec> firo_node(Login login) {
+    return std::make_unique<NodeCodec>(std::move(login), NodeKind::firo);
 }
 
 } // namespace sluice::mining

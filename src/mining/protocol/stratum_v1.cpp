@@ -40,6 +40,7 @@ struct StratumJob {
     Bytes after_root;
     Digest target{};
     std::optional<u32> mask;
+    std::string algorithm;
     bool is_heavy = false;
 
     [[nodiscard]] Bytes header_with(const Bytes& extranonce2) const {
@@ -79,8 +80,7 @@ PoolJob work_of(const StratumJob& from, bool is_clean) {
         Bytes extranonce2 = memory_of(serial);
         extranonce2.resize(size);
         WorkUnit made;
-        made.block = {job->is_heavy ? "heavy" : "sha256d", job->header_with(extranonce2),
-                      job->target};
+        made.block = {job->algorithm, job->header_with(extranonce2), job->target};
         made.block.version_mask = job->mask.value_or(0) & wanted_mask;
         made.submission = [=](const Hit& hit) { return job->submission(extranonce2, hit); };
         return made;
@@ -122,7 +122,7 @@ public:
     }
 
 private:
-    [[nodiscard]] bool is_heavy() const { return login().algorithm == "heavy"; }
+    [[nodiscard]] bool is_heavy() const { return coin().has_heavycoin_header; }
 
     void handle_notification(const std::string& method, const Field& parameters) override {
         if (method == "mining.notify") {
@@ -165,6 +165,7 @@ private:
         job.after_root = reversed(notify.at(7, "ntime").bytes(4));
         append(job.after_root, reversed(notify.at(6, "nbits").bytes(4)));
         append(job.after_root, Bytes(4));
+        job.algorithm = coin().algorithm;
         job.is_heavy = is_heavy();
         if (job.is_heavy) {
             append(job.after_root, vote_for(notify.at(10, "highest vote")));

@@ -1,6 +1,7 @@
 // A small Stratum pool on loopback, for trying the miner with no wallet and no network.
 #pragma once
 
+#include "mining/coins.hpp"
 #include "net/server.hpp"
 
 namespace sluice::mining {
@@ -14,7 +15,7 @@ public:
 
     /// The first job's target has `easiest_bits` leading zero bits. Throws NetworkError if the pool
     /// cannot listen.
-    DemoPool(const std::string& algorithm, unsigned easiest_bits, const ShareCheck& check_share);
+    DemoPool(const Coin& coin, unsigned easiest_bits, const ShareCheck& check_share);
 
     /// Returns the URL and the login with which to mine here.
     [[nodiscard]] PoolOptions address() const {

@@ -1,0 +1,1 @@
+sluice_add_sources(sluice dialects.cpp pool.cpp)
