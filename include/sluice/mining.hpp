@@ -159,7 +159,7 @@ struct MineOptions : DeviceOptions, Callbacks {
         device_timeout = 10;
     }
 
-    /// "sha256d", "heavy", "ethash", "etchash" or "kawpow".
+    /// docs/mining.md lists the algorithms.
     std::string algorithm = "sha256d";
     /// The pools in order of preference. At least one is required, unless `demo` is set.
     std::vector<PoolOptions> pools;

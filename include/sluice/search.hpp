@@ -82,9 +82,10 @@ struct Chain {
 
 /// Asks for a nonce that gives a block header a hash of at most the target.
 struct BlockHeader {
-    std::string algorithm = "sha256d"; ///< Or "heavy", "ethash", "etchash" or "kawpow".
-    /// The header as it is sent on the wire, whose nonce is ignored: 80 bytes, or 84 for heavy. For
-    /// an algorithm with a DAG, it is the header's 32-byte hash instead.
+    std::string algorithm = "sha256d"; ///< docs/commands.md lists the others, under scan.
+    /// The header as it is sent on the wire, whose nonce is ignored: 80 bytes, 84 for heavy or
+    /// 180 for fishhash. For any other algorithm with a DAG, it is the header's 32-byte hash
+    /// instead.
     Bytes header;
     /// The default is the target in the header. An algorithm with a DAG has no default.
     std::optional<Digest> target;

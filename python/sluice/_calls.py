@@ -138,8 +138,10 @@ def scan(
 
     Args:
         header: The serialised header, whose nonce is ignored. An algorithm with a DAG takes the
-            header's 32-byte hash instead, and also needs `target` and `block`.
-        algorithm: "sha256d" or "heavy"; or, with a DAG, "ethash", "etchash" or "kawpow".
+            header's 32-byte hash instead, and also needs `target` and `block`. "fishhash" takes
+            the whole header, and no `block`.
+        algorithm: "sha256d" or "heavy"; or, with a DAG, "ethash", "etchash", "kawpow", "firopow",
+            "progpowz", "meowpow", "evrprogpow", "autolykos2" or "fishhash".
         target: 32 big-endian bytes. The default is the target in the header.
         block: The block number, for an algorithm with a DAG.
         dataset_size: Use a DAG of this many bytes instead of the real one (for tests).
@@ -311,8 +313,8 @@ def bench(
         trials: The number of trials after the warm-up.
         seconds: The length of each trial.
         block: The block number, for an algorithm with a DAG. The default is 0.
-        block_step: Advance the block number by this much after each trial. The default is 3 for
-            "kawpow", and otherwise 0.
+        block_step: Advance the block number by this much after each trial. The default gives each
+            trial of ProgPoW a new program, and is otherwise 0.
         dataset_size: Use a DAG of this many bytes instead of the real one (for tests).
         nonce: Run a puzzle with this form of nonce, as `solve` does.
         nonce_offset: Run a puzzle with this many bytes before the nonce.

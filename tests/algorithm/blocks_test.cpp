@@ -1,11 +1,12 @@
-// Compares the whole set of Heavycoin, Ethash, Etchash and KawPow hits with the reference's, on
-// every back end.
+// Compares the whole set of hits of Heavycoin, and of every algorithm with a dataset, with the
+// reference's, on every back end.
 #include "api/registry.hpp"
 #include "backend/cuda/backend.hpp"
 #include "engine/search.hpp"
 #include "support/altered_device.hpp"
 #include "support/on_device.hpp"
 #include "support/vectors.hpp"
+#include "tune/choice.hpp"
 #include "util/bytes.hpp"
 #include "util/parse.hpp"
 
@@ -30,7 +31,10 @@ std::vector<Hit> by_reference(const BlockHeader& block, Range range) {
 }
 
 BlockHeader on_tiny_dag(const std::string& algorithm, u64 block) {
-    return {algorithm, Random(block).bytes(32), target_with_zero_bits(2), {block, tiny}};
+    return {algorithm,
+            Random(block).bytes(algorithm == "fishhash" ? 180 : 32),
+            target_with_zero_bits(2),
+            {block, tiny}};
 }
 
 BlockHeader heavy_at(unsigned zero_bits) {
@@ -70,17 +74,33 @@ protected:
             GTEST_SKIP() << "OpenCL on a CPU would take hours to build these DAGs";
         }
         for (const Vector& vector : known) {
+            if (!vector.contains("nonce")) { // FishHash has one whose input is no header.
+                continue;
+            }
             const u64 nonce = std::stoull(vector.at("nonce"), nullptr, 16);
-            const BlockHeader block{algorithm,
-                                    parse_hex("header", vector.at("header_hash")),
-                                    parse_digest("target", vector.at("final_hash")),
-                                    {std::stoull(vector.at("block_number")), std::nullopt}};
+            BlockHeader block{
+                algorithm,
+                parse_hex("header",
+                          vector.at(vector.contains("header") ? "header" : "header_hash")),
+                parse_digest("target", vector.at("final_hash"))};
+            if (vector.contains("block_number")) {
+                block.chain.block = std::stoull(vector.at("block_number"));
+            }
+            if (vector.contains("table_items") && device().is_gpu &&
+                std::stod(vector.at("table_items")) * 33 >
+                    static_cast<double>(device().memory_bytes)) {
+                std::cout << "skipped block " << vector.at("block_number")
+                          << ", whose table does not fit\n";
+                continue;
+            }
             const auto hits =
                 hits_of(engine().scan(block, all_in({nonce - std::min<u64>(nonce, 2), 5})));
             const auto hit = std::ranges::find(hits, nonce, &Hit::index);
-            ASSERT_NE(hit, hits.end()) << vector.at("block_number");
+            ASSERT_NE(hit, hits.end()) << vector.at("final_hash");
             EXPECT_EQ(to_hex(hit->hash), vector.at("final_hash"));
-            EXPECT_EQ(hit->details.at("mix_hash"), vector.at("mix_hash"));
+            if (vector.contains("mix_hash")) {
+                EXPECT_EQ(hit->details.at("mix_hash"), vector.at("mix_hash"));
+            }
         }
     }
 };
@@ -100,6 +120,22 @@ TEST_P(Blocks, KawpowGivesWholeSets) {
     expect_exact_target(on_tiny_dag("kawpow", 7501), carry);
 }
 
+TEST_P(Blocks, TheOtherProgpowCoinsGiveWholeSets) {
+    for (const char* algorithm : {"firopow", "progpowz", "meowpow", "evrprogpow"}) {
+        expect_whole_set(on_tiny_dag(algorithm, 1'500'001), {carry - 70, 141}, variants(algorithm));
+    }
+}
+
+TEST_P(Blocks, FishhashAndAutolykosGiveWholeSets) {
+    for (const char* algorithm : {"fishhash", "autolykos2"}) {
+        // On the CPU, only the longest range is worth building a dataset for.
+        for (const Range range : {Range{0, 203}, {carry - 10, 21}, {~u64{0} - 26, 27}}) {
+            expect_whole_set(on_tiny_dag(algorithm, 7), range, variants(algorithm));
+        }
+        expect_exact_target(on_tiny_dag(algorithm, 7), carry);
+    }
+}
+
 TEST_P(Blocks, KawpowRunsOneProgramAfterAnother) {
     const u64 periods = device().backend == Backend::opencl ? 2 : 12;
     for (u64 period = 0; period < periods; ++period) {
@@ -108,7 +144,7 @@ TEST_P(Blocks, KawpowRunsOneProgramAfterAnother) {
 }
 
 TEST_P(Blocks, ADagLargerThanABufferIsSplitOverSeveral) {
-    for (const char* algorithm : {"ethash", "kawpow"}) {
+    for (const char* algorithm : {"ethash", "kawpow", "fishhash", "autolykos2"}) {
         const auto limited = std::make_shared<AlteredDevice>(entry());
         limited->altered.max_buffer_bytes = device().id == "cpu" ? tiny : tiny / 2;
         const BlockHeader block = on_tiny_dag(algorithm, 1);
@@ -120,7 +156,8 @@ TEST_P(Blocks, ADagLargerThanABufferIsSplitOverSeveral) {
 
 TEST_P(Blocks, AGridFarLargerThanTheWorkOrFarSmallerChangesNothing) {
     for (const BlockHeader& block :
-         {on_tiny_dag("ethash", 1), on_tiny_dag("kawpow", 1), heavy_at(2)}) {
+         {on_tiny_dag("ethash", 1), on_tiny_dag("kawpow", 1), on_tiny_dag("fishhash", 1),
+          on_tiny_dag("autolykos2", 1), heavy_at(2)}) {
         const std::vector<Hit> expected = by_reference(block, {3, 333});
         for (const auto& [block_size, grid_size] : {std::pair{32U, 1U}, {256U, 1U << 20U}}) {
             SearchOptions options = all_in({3, 333});
@@ -165,8 +202,43 @@ TEST_P(Blocks, EveryHeavycoinVectorIsFound) {
 TEST_P(Blocks, EveryEthashVectorIsFound) { expect_vectors("ethash"); }
 TEST_P(Blocks, EveryEtchashVectorIsFound) { expect_vectors("etchash"); }
 TEST_P(Blocks, EveryKawpowVectorIsFound) { expect_vectors("kawpow"); }
+TEST_P(Blocks, EveryFiropowVectorIsFound) { expect_vectors("firopow"); }
+TEST_P(Blocks, EveryProgpowzVectorIsFound) { expect_vectors("progpowz"); }
+TEST_P(Blocks, EveryMeowpowVectorIsFound) { expect_vectors("meowpow"); }
+TEST_P(Blocks, EveryEvrprogpowVectorIsFound) { expect_vectors("evrprogpow"); }
+TEST_P(Blocks, EveryAutolykos2VectorIsFound) { expect_vectors("autolykos2"); }
+TEST_P(Blocks, EveryFishhashVectorIsFound) { expect_vectors("fishhash"); }
 
 SLUICE_ON_EVERY_BACKEND(Blocks);
+
+std::string dataset_of(const Job& job) {
+    const DeviceInfo cpu = cpu::discover(1).info;
+    return job.plan(0, cpu, default_tuning(job.tuning_space(cpu), cpu)).datasets.front().id;
+}
+
+TEST(Successors, NeedTheDatasetThatTheirBlockWill) {
+    for (const auto& [algorithm, block, next] :
+         std::vector<std::tuple<const char*, u64, u64>>{{"firopow", 1299, 1300},
+                                                        {"firopow", 1'205'099, 1'205'100},
+                                                        {"progpowz", 29'950, 30'000},
+                                                        {"meowpow", 824'994, 825'000},
+                                                        {"evrprogpow", 11'997, 12'000},
+                                                        {"autolykos2", 9, 10}}) {
+        const JobPtr job = job_of(on_tiny_dag(algorithm, block));
+        EXPECT_EQ(dataset_of(*job->successor()), dataset_of(*job_of(on_tiny_dag(algorithm, next))));
+        EXPECT_NE(dataset_of(*job->successor()), dataset_of(*job)) << algorithm;
+    }
+    EXPECT_EQ(job_of(on_tiny_dag("fishhash", 1))->successor(), nullptr);
+}
+
+TEST(Successors, KeepAnEpochThatIsNotTheMainNetworks) {
+    BlockHeader block = on_tiny_dag("firopow", (200 * 1300) - 1);
+    block.chain.epoch = 100;
+    EXPECT_EQ(dataset_of(*job_of(block)), dataset_of(*job_of(on_tiny_dag("firopow", 100 * 1300))));
+    EXPECT_EQ(dataset_of(*job_of(block)->successor()), dataset_of(*job_of(block)));
+    block.chain.epoch = 199;
+    EXPECT_NE(dataset_of(*job_of(block)->successor()), dataset_of(*job_of(block)));
+}
 
 class RealDag : public OnDevice {};
 
@@ -181,6 +253,8 @@ TEST_P(RealDag, CudaAndOpenclFindTheSameSets) {
     for (const BlockHeader& block : {BlockHeader{"ethash", Bytes(32, 1), target, {12'965'001, {}}},
                                      {"etchash", Bytes(32, 2), target, {13'344'137, {}}},
                                      {"kawpow", Bytes(32, 3), target, {2'976'194, {}}},
+                                     {"fishhash", Bytes(180, 4), target},
+                                     {"autolykos2", Bytes(32, 5), target, {1'415'098, {}}},
                                      heavy_at(20)}) {
         const Search search{job_of(block), intersect(range, job_of(block)->domain()), Goal::all};
         SearchOptions on_cuda = all_in(search.range);

@@ -1,6 +1,7 @@
 // Checks the references against public known answers.
 #include "api/registry.hpp"
 #include "reference/ethash.hpp"
+#include "reference/fishhash.hpp"
 #include "reference/heavycoin.hpp"
 #include "reference/sha256.hpp"
 #include "support/checks.hpp"
@@ -40,6 +41,18 @@ TEST(Reference, GivesEveryHeavycoinVector) {
         EXPECT_EQ(to_hex(groestl512(extended)), vector.at("groestl512"));
         EXPECT_EQ(to_hex(blake512(extended)), vector.at("blake512"));
     }
+}
+
+// This answer comes from the tests of Iron Fish. No search has it, because its input is no header.
+TEST(Reference, GivesFishhashOfAShortText) {
+    const EthashSizes sizes = EthashSizes::of_epoch(448);
+    const std::string cache = make_light_cache(
+        parse_digest("seed", "eb0163aef2ab1c5a66310c1c14d60f4255a9b39b0edf26539844f117ad672119"),
+        sizes.cache_bytes);
+    EXPECT_EQ(to_hex(fishhash({cache, sizes.dataset_bytes, 512},
+                              to_bytes("the quick brown fox jumps over the lazy dog"))
+                         .final_hash),
+              "6f4429716dc009d5d3b9775a4d6a5d58bccd9f73386bf88da7d5afdf5deb50f1");
 }
 
 TEST(Reference, GivesEveryEpochsSeedAndSizes) {

@@ -55,8 +55,8 @@ TEST_P(Measure, TheSelfTestPassesOnEveryVariant) {
 // Each probe throws unless the device gives the answer that the host worked out.
 TEST_P(Measure, EveryCeilingIsMeasuredOnCheckedWork) {
     const auto ceilings = engine().ceilings(briefly());
-    const unsigned on_a_gpu = nvidia_architecture(device()) != 0 ? 14 : 11;
-    EXPECT_EQ(ceilings.size(), device().backend == Backend::cpu ? 7 : on_a_gpu);
+    const unsigned on_a_gpu = nvidia_architecture(device()) != 0 ? 15 : 12;
+    EXPECT_EQ(ceilings.size(), device().backend == Backend::cpu ? 8 : on_a_gpu);
     for (const Ceiling& ceiling : ceilings) {
         EXPECT_GT(ceiling.rate, 0) << ceiling.name;
     }

@@ -21,6 +21,7 @@ TEST_P(Probes, EachReportsThePlantedItemOfAPartlyFilledBatchAlone) {
         {"additions", probe::pipes(device(), false, true)},
         {"integer", probe::pipes(device(), true, true)},
         {"stream", probe::reads(device(), memory_bytes, 512, false)},
+        {"random_32", probe::reads(device(), memory_bytes, 32, true)},
         {"random_128", probe::reads(device(), memory_bytes, 128, true)},
         {"random_256", probe::reads(device(), memory_bytes, 256, true)}};
     if (device().backend != Backend::cpu) {

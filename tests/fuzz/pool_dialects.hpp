@@ -14,7 +14,7 @@ struct PoolDialect {
     const char* algorithm;
 };
 
-inline constexpr std::array<PoolDialect, 9> pool_dialects{
+inline constexpr std::array<PoolDialect, 15> pool_dialects{
     {{"Stratum v1", mining::stratum_v1, "sha256d"},
      {"Heavycoin's Stratum", mining::stratum_v1, "heavy"},
      {"EthereumStratum/1.0.0", mining::ethereum_stratum, "ethash"},
@@ -23,7 +23,13 @@ inline constexpr std::array<PoolDialect, 9> pool_dialects{
      {"eth-proxy", mining::eth_proxy, "ethash"},
      {"eth_getWork", mining::eth_getwork, "ethash"},
      {"getblocktemplate", mining::block_template, "sha256d"},
-     {"pprpcsb", mining::ravencoin_node, "kawpow"}}};
+     {"pprpcsb", mining::ravencoin_node, "kawpow"},
+     {"Firo's Stratum", mining::kawpow_stratum, "firopow"},
+     {"Firo's pprpcsb", mining::firo_node, "firopow"},
+     {"Zano's eth-proxy", mining::eth_proxy, "progpowz"},
+     {"Ergo's Stratum", mining::ergo_stratum, "autolykos2"},
+     {"Ergo's REST interface", mining::ergo_node, "autolykos2"},
+     {"Iron Fish's Stratum", mining::iron_fish_stratum, "fishhash"}}};
 
 /// Does with a new job what the miner would: builds its first two work units, and submits a share
 /// for each. A job with a DAG has only one unit.

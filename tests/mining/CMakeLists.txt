@@ -1,5 +1,6 @@
 sluice_add_sources(sluice_tests
   codec_test.cpp
+  coins_test.cpp
   concurrency_test.cpp
   failover_test.cpp
   fuzz_seeds_test.cpp

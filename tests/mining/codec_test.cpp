@@ -114,8 +114,9 @@ TEST(Codecs, ABadMessageAtWorstWarnsOrEndsTheConnection) {
                                 ~u64{0}, hash};
     Random random(14);
     std::size_t warnings = 0;
-    for (const CodecMaker make : {stratum_v1, ethereum_stratum, plain_stratum, kawpow_stratum,
-                                  eth_proxy, eth_getwork, block_template, ravencoin_node}) {
+    for (const CodecMaker make :
+         {stratum_v1, ethereum_stratum, plain_stratum, kawpow_stratum, eth_proxy, eth_getwork,
+          block_template, ravencoin_node, firo_node, ergo_stratum, ergo_node, iron_fish_stratum}) {
         for (int round = 0; round < 600; ++round) {
             const auto codec = make(login_for("ethash"));
             codec->start();

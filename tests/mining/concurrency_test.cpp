@@ -1,7 +1,7 @@
 // Runs all of the miner's threads in this process, so that ThreadSanitizer can watch them.
 #include "api/registry.hpp"
 #include "mining/block_jobs.hpp"
-#include "mining/demo_pool.hpp"
+#include "mining/demo/pool.hpp"
 #include "mining/status/monitor.hpp"
 #include "mining/transport.hpp"
 #include "sluice/sluice.hpp"
@@ -101,7 +101,7 @@ TEST_P(WholeMiner, FailsOverAndReturnsWhileItsStatusIsRead) {
     options.time_limit = failure_timeout.count();
 
     const mining::DemoPool backup(
-        algorithm.name, algorithm.has_dag ? 2 : 10,
+        mining::coin_of(algorithm.name), algorithm.has_dag ? 2 : 10,
         [&algorithm, options](const BlockHeader& block, u64 nonce) {
             return mining::job_for_block(algorithm, block, options)->check(nonce).has_value();
         });

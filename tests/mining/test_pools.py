@@ -165,13 +165,6 @@ def test_rejections_suggest_the_other_algorithm(cleanup, mine):
     mine("-a", "ethash", "-o", pool.url, *LOGIN).said("warning", "does it want -a etchash?")
 
 
-@pytest.mark.parametrize("algorithm", ["sha256d", "heavy", "ethash", "etchash", "kawpow"])
-def test_the_demo_pool_accepts_shares_of_each_algorithm(mine, algorithm):
-    miner = mine("-a", algorithm, "--demo")
-    until(lambda: len(miner.events("accepted")) >= 2)
-    assert miner.stop()["total"]["shares"]["rejected"] == 0
-
-
 def test_every_shape_of_reply_is_counted(bitcoin):
     shapes = [
         {"result": None, "error": [21, "array", None]},

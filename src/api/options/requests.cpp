@@ -50,16 +50,18 @@ Option dataset_size_option(std::optional<std::uint64_t>& bytes) {
 
 Table table_for(BlockHeader& block) {
     const Names names = algorithm_names(&Algorithm::block);
-    return {{"Block",
-             {Option("algorithm", choice(block.algorithm, names), "The algorithm: " + join(names))
-                  .with_letter('a'),
-              Option("header", hex(block.header),
-                     "The serialised header, or its hash for an algorithm with a DAG")
-                  .required(),
-              Option("target", field(Kind::hex, block.target, read_digest),
-                     "The target, as the 64 digits that a block explorer shows")
-                  .with_default("the one in the header"),
-              block_option(block.chain), dataset_size_option(block.chain.dataset_bytes)}}};
+    return {
+        {"Block",
+         {Option("algorithm", choice(block.algorithm, names), "The algorithm: " + join(names))
+              .with_letter('a'),
+          Option(
+              "header", hex(block.header),
+              "The serialised header, or its hash for an algorithm with a DAG other than fishhash")
+              .required(),
+          Option("target", field(Kind::hex, block.target, read_digest),
+                 "The target, as the 64 digits that a block explorer shows")
+              .with_default("the one in the header"),
+          block_option(block.chain), dataset_size_option(block.chain.dataset_bytes)}}};
 }
 
 Table table_for(Genesis& block) {
@@ -203,7 +205,7 @@ Table table_for(BenchOptions& options) {
           Option("seconds", seconds(options.seconds), "The length of each trial"),
           Option("block-step", count(options.block_step),
                  "Advance the block number by N after each trial")
-              .with_default("3 for kawpow, otherwise 0")}}};
+              .with_default("one program for ProgPoW, otherwise 0")}}};
     return table_for(options.workload) + trials + table_for(static_cast<DeviceOptions&>(options));
 }
 
