@@ -170,7 +170,7 @@ struct MineOptions : DeviceOptions, Callbacks {
     /// replaces the login of each node whose URL has none.
     std::string cookie_file;
     /// The address that gets each block's reward. For sha256d on a node, either this or
-    /// `payout_script` is required.
+    /// `payout_script` is required. For firopow on a node, this is.
     std::string payout_address;
 
     /// Asks a Stratum v1 pool for version rolling (BIP 310).
