@@ -234,7 +234,7 @@ TEST(Successors, NeedTheDatasetThatTheirBlockWill) {
 TEST(Successors, KeepAnEpochThatIsNotTheMainNetworks) {
     BlockHeader block = on_tiny_dag("firopow", (200 * 1300) - 1);
     block.chain.epoch = 100;
-    EXPECT_EQ(dataset_of(*job_of(block)), dataset_of(*job_of(on_tiny_dag("firopow", 100 * 1300))));
+    EXPECT_EQ(dataset_of(*job_of(block)), dataset_of(*job_of(on_tiny_dag("firopow", 130'000))));
     EXPECT_EQ(dataset_of(*job_of(block)->successor()), dataset_of(*job_of(block)));
     block.chain.epoch = 199;
     EXPECT_NE(dataset_of(*job_of(block)->successor()), dataset_of(*job_of(block)));

@@ -1,4 +1,4 @@
-"""Test pools and nodes for the ProgPoW coins, Ergo and Iron Fish. They use none of sluice's code."""
+"""Test pools and nodes for the ProgPoW coins, Ergo and Iron Fish, with none of our code."""
 
 import hashlib
 import http.server
@@ -109,7 +109,7 @@ def autolykos2(message, height, nonce):
 
 
 class ErgoPool(Pool):
-    """With a factor above 1, its jobs carry a block's target, and it takes shares up to that times it."""
+    """With a factor above 1, a job has a block's target, and a share may be that much easier."""
 
     prefix, factor, target = "0a1b", 1, 2**248
 

@@ -1,4 +1,4 @@
-"""Each coin on the demo pool, and the newer ones on pools and nodes that share no code with sluice."""
+"""Each coin on the demo pool, and the newer ones on independent test pools and nodes."""
 
 import re
 

@@ -56,9 +56,9 @@ def test_version_rolling(bitcoin, mask):
 
 
 def test_a_higher_difficulty_applies_at_once_and_a_lower_one_with_the_next_job(bitcoin):
-    pool, miner = bitcoin()
+    pool, miner = bitcoin(difficulty=2**-19)
     harder = target_of(pool.difficulty * 4)
-    for factor, text in ((4, "0.0002441"), (1 / 4, "1.526e-05")):
+    for factor, text in ((4, "7.629e-06"), (1 / 4, "4.768e-07")):
         pool.notify("mining.set_difficulty", pool.difficulty * factor)
         miner.said("difficulty", text)
         # Up to 64 shares may have been on their way.

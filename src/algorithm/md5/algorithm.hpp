@@ -4,9 +4,6 @@
 
 namespace sluice::md5 {
 
-/// Describes the hash to family/puzzle/compression.hpp, and names its CPU kernels.
-struct Hash;
-
 /// Returns MD5.
 std::vector<Algorithm> algorithms();
 

@@ -82,13 +82,13 @@ std::string iron_fish_header(u64 job) { return format("{:0<360}", hash_of(job));
 
 } // namespace
 
-const DemoDialect demo_stratum_v1{"mining.authorize", "mining.submit", json_rpc_reply, announce_v1,
-                                  read_v1_share<false>};
+constexpr DemoDialect demo_stratum_v1{"mining.authorize", "mining.submit", json_rpc_reply,
+                                      announce_v1, read_v1_share<false>};
 
-const DemoDialect demo_heavycoin_stratum{"mining.authorize", "mining.submit", json_rpc_reply,
-                                         announce_v1, read_v1_share<true>};
+constexpr DemoDialect demo_heavycoin_stratum{"mining.authorize", "mining.submit", json_rpc_reply,
+                                             announce_v1, read_v1_share<true>};
 
-const DemoDialect demo_ethereum_stratum{
+constexpr DemoDialect demo_ethereum_stratum{
     "mining.authorize", "mining.submit", json_rpc_reply,
     [](const DemoJob& job) {
         return std::vector{
@@ -98,7 +98,7 @@ const DemoDialect demo_ethereum_stratum{
     },
     read_job_and_nonce};
 
-const DemoDialect demo_kawpow_stratum{
+constexpr DemoDialect demo_kawpow_stratum{
     "mining.authorize", "mining.submit", json_rpc_reply,
     [](const DemoJob& job) {
         return std::vector<Json>(
@@ -107,7 +107,7 @@ const DemoDialect demo_kawpow_stratum{
     },
     read_job_and_nonce};
 
-const DemoDialect demo_eth_proxy{
+constexpr DemoDialect demo_eth_proxy{
     "eth_submitLogin", "eth_submitWork", json_rpc_reply,
     [](const DemoJob& job) {
         return std::vector<Json>(
@@ -120,7 +120,7 @@ const DemoDialect demo_eth_proxy{
                              share.at(0, "nonce"));
     }};
 
-const DemoDialect demo_ergo_stratum{
+constexpr DemoDialect demo_ergo_stratum{
     "mining.authorize", "mining.submit", json_rpc_reply,
     [](const DemoJob& job) {
         return std::vector<Json>(
@@ -130,7 +130,7 @@ const DemoDialect demo_ergo_stratum{
     },
     read_job_and_nonce};
 
-const DemoDialect demo_iron_fish_stratum{
+constexpr DemoDialect demo_iron_fish_stratum{
     "mining.subscribe", "mining.submit",
     [](const Field& call, bool succeeds) {
         return call.at("method").text() == "mining.subscribe"

@@ -136,7 +136,9 @@ protected:
     /// was accepted.
     virtual std::optional<std::string> rejection_in(const Field& reply);
     /// Returns a call, which has an id, a method and params, as the dialect sends it.
-    [[nodiscard]] virtual OutgoingMessage encode(Json message) const { return {dump(message)}; }
+    [[nodiscard]] virtual OutgoingMessage encode(const Json& request) const {
+        return {dump(request)};
+    }
     /// Returns a message from the pool as JSON-RPC would have it.
     [[nodiscard]] virtual Json decode(Json message) const { return message; }
 

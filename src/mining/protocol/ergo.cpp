@@ -131,10 +131,10 @@ public:
     }
 
 private:
-    [[nodiscard]] OutgoingMessage encode(Json message) const override {
-        return {.text = message["params"].is_null() ? "" : dump(message["params"]),
-                .rest_path = message["method"].get<std::string>(),
-                .id = message["id"].get<u64>()};
+    [[nodiscard]] OutgoingMessage encode(const Json& request) const override {
+        return {.text = request.at("params").is_null() ? "" : dump(request.at("params")),
+                .rest_path = request.at("method").get<std::string>(),
+                .id = request.at("id").get<u64>()};
     }
 
     void read_candidate(const Field& reply) {

@@ -44,7 +44,8 @@ public:
     }
 
 private:
-    [[nodiscard]] OutgoingMessage encode(Json message) const override {
+    [[nodiscard]] OutgoingMessage encode(const Json& request) const override {
+        Json message = request;
         message["jsonrpc"] = "2.0";
         if (!is_node_ && !login().worker.empty()) {
             message["worker"] = login().worker;

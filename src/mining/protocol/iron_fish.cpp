@@ -42,7 +42,8 @@ public:
     }
 
 private:
-    [[nodiscard]] OutgoingMessage encode(Json message) const override {
+    [[nodiscard]] OutgoingMessage encode(const Json& request) const override {
+        Json message = request;
         message["body"] = std::move(message["params"]);
         message.erase("params");
         return {dump(message)};

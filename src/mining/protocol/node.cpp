@@ -50,7 +50,8 @@ public:
     }
 
 private:
-    [[nodiscard]] OutgoingMessage encode(Json message) const override {
+    [[nodiscard]] OutgoingMessage encode(const Json& request) const override {
+        Json message = request;
         message["jsonrpc"] = "1.0";
         return {dump(message)};
     }
