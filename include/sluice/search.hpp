@@ -76,7 +76,7 @@ struct Chain {
     /// is for tests and private chains.
     std::optional<std::uint64_t> dataset_bytes;
     /// The epoch, for a chain on which it does not follow from the block's number as it does on the
-    /// main network. Firo's test networks need this.
+    /// main network. Only firopow takes it, for Firo's test networks.
     std::optional<std::uint64_t> epoch{};
 };
 

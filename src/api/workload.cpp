@@ -41,8 +41,11 @@ const Algorithm& algorithm_of(const Workload& workload) {
 }
 
 void require_chain_applies(const Algorithm& algorithm, const Chain& chain) {
-    if (!algorithm.has_dag && (chain.block || chain.epoch || chain.dataset_bytes)) {
-        throw InputError(chain.dataset_bytes && !chain.block ? "dataset-size" : "block",
+    if (chain.epoch && !algorithm.takes_epoch) {
+        throw InputError("epoch", format("does not apply to {}", algorithm.name));
+    }
+    if (!algorithm.has_dag && (chain.block || chain.dataset_bytes)) {
+        throw InputError(chain.block ? "block" : "dataset-size",
                          format("does not apply to {}, which has no DAG", algorithm.name));
     }
 }

@@ -41,7 +41,7 @@ std::optional<std::string> next_line(std::istream& file) {
 class BatchSolver {
 public:
     BatchSolver(Engine& engine, const Batch& batch, const Arguments& given)
-        : engine_(&engine), batch_(&batch), common_options_(batch.flags.options) {
+        : engine_(&engine), batch_(&batch), given_(&given), common_options_(batch.flags.options) {
         // A line comes from elsewhere, so it can name neither a file nor a device.
         table_ = offered_in(options::FrontEnd::python, options::table_for(puzzle_));
         const options::Names rules = options::names_in({table_.back()});
@@ -64,7 +64,8 @@ public:
         puzzle_ = batch_->puzzle;
         options_ = common_options_;
         try {
-            read_arguments(table_, arguments_in_line(line, table_), options::FrontEnd::python,
+            read_arguments(table_, arguments_in_line(line, table_, *given_),
+                           options::FrontEnd::python,
                            [this](const std::string& key, const std::string& warning) {
                                warn_once(key + ": " + warning);
                            });
@@ -111,6 +112,7 @@ private:
 
     Engine* engine_;
     const Batch* batch_;
+    const Arguments* given_;
     SearchOptions common_options_;
     // The table fills these two in.
     Puzzle puzzle_;

@@ -17,7 +17,8 @@ using options::Kind;
 /// rounded.
 class LineReader final : public nlohmann::json::json_sax_t {
 public:
-    explicit LineReader(const options::Table& table) : table_(&table) {}
+    LineReader(const options::Table& table, const options::Arguments& flags)
+        : table_(&table), flags_(&flags) {}
 
     [[nodiscard]] const options::Arguments& arguments() const { return arguments_; }
 
@@ -36,6 +37,10 @@ private:
 
     bool null() override { return option_ != nullptr || refuse(); }
     bool boolean(bool value) override {
+        if (!value && takes({Kind::toggle}) && flags_->contains(option_->name)) {
+            throw InputError(option_->name,
+                             "cannot be false, because its flag applies to every line");
+        }
         return takes({Kind::toggle}) ? !value || store("") : refuse();
     }
     bool number_integer(std::int64_t value) override { return number(std::to_string(value)); }
@@ -80,6 +85,7 @@ private:
     }
 
     const options::Table* table_;
+    const options::Arguments* flags_;
     const options::Option* option_ = nullptr; // That of the last key.
     std::set<std::string> keys_;
     options::Arguments arguments_;
@@ -87,8 +93,9 @@ private:
 
 } // namespace
 
-options::Arguments arguments_in_line(std::string_view line, const options::Table& table) {
-    LineReader reader(table);
+options::Arguments arguments_in_line(std::string_view line, const options::Table& table,
+                                     const options::Arguments& flags) {
+    LineReader reader(table, flags);
     nlohmann::json::sax_parse(line, static_cast<nlohmann::json::json_sax_t*>(&reader));
     return reader.arguments();
 }

@@ -49,6 +49,7 @@ struct Algorithm {
     bool has_dag = false;        ///< Whether its requests take a Chain.
     bool rolls_versions = false; ///< Whether it can also vary a header's version bits.
     u64 program_blocks = 0;      ///< Its kernel changes after this many blocks, or never if 0.
+    bool takes_epoch = false;    ///< Whether its requests may set Chain::epoch.
 };
 
 /// Returns the registry, which src/algorithm/CMakeLists.txt lists.

@@ -26,9 +26,10 @@ TestedProgram Loader::load(const PlannedJob& next, TestedProgram previous,
                            const BuildCallback& on_progress) {
     carried_over_ = datasets_.resident(next.plan.datasets);
     // The look-ahead thread may be about to allocate as much again, and could take the memory that
-    // `previous` frees. Cancel it unless there is room for both.
+    // `previous` frees. Unless there is room for both, let it finish if it builds what `next`
+    // needs, and otherwise cancel it.
     if (look_ahead_result_.valid() && !datasets_.has_room_for(next.plan.datasets, 2)) {
-        cancel_look_ahead();
+        next.plan.datasets == later_datasets_ ? look_ahead_result_.wait() : cancel_look_ahead();
     }
     previous = {};
     TestedProgram tested = prepare(next, on_progress);
@@ -61,6 +62,7 @@ bool Loader::look_ahead(std::optional<PlannedJob> later) {
         });
         return datasets_.resident(next.plan.datasets);
     };
+    later_datasets_ = later->plan.datasets;
     look_ahead_result_ =
         std::async(std::launch::async, work, std::move(*later), std::move(still_wanted));
     return true;

@@ -52,6 +52,7 @@ private:
     // Maps a kernel and tuning to the size of the largest self-test that they have passed.
     std::map<u64, Count> passed_self_tests_;
     std::atomic<bool> cancelling_ = false;
+    std::vector<Dataset> later_datasets_; // Those of the last look-ahead.
     std::future<Buffers> look_ahead_result_;
 };
 

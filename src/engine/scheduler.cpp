@@ -121,6 +121,11 @@ void Scheduler::reopen_finished(WorkerId worker) {
     }
 }
 
+JobPtr Scheduler::next_job() const {
+    const std::scoped_lock lock(mutex_);
+    return source_ == nullptr ? nullptr : source_->next().value_or(Lease{}).job;
+}
+
 bool Scheduler::is_most_urgent(Range range) const {
     const std::scoped_lock lock(mutex_);
     if (source_ == nullptr || !source_->needs(range)) {

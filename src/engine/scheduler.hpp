@@ -52,6 +52,8 @@ public:
     void give_back(WorkerId worker, u64 false_hits);
     /// Has the source reopen what the device has finished, because its results may be wrong.
     void reopen_finished(WorkerId worker);
+    /// Returns the job that the source would hand out now, or null.
+    [[nodiscard]] JobPtr next_job() const;
     /// Whether `range` is still needed, and no lower index is waiting for a device.
     [[nodiscard]] bool is_most_urgent(Range range) const;
     /// Ends the search at an index that cannot be tested. Returns false if the source cannot.

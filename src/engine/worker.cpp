@@ -17,6 +17,11 @@ constexpr double score_decay_per_batch = 0.001;
 /// estimate.
 constexpr double latency_fraction = 0.8;
 
+constexpr unsigned outdated_builds_before_warning = 5;
+
+/// Ends the build of a dataset that the chain has moved past.
+class BuildOutdated : public std::exception {};
+
 } // namespace
 
 bool Worker::serve(Scheduler& scheduler, WorkerId id, const LaunchOptions& options) {
@@ -135,13 +140,24 @@ void Worker::switch_to(PlannedJob next) {
 void Worker::load_program(PlannedJob next) {
     scheduler_->report_preparing(id_);
     current_.job = nullptr;
-    const BuildCallback on_progress = [this](const Build& build) {
+    const BuildCallback on_progress = [&](const Build& build) {
         if (!scheduler_->report_build(id_, build)) {
             throw BuildCancelled();
+        }
+        if (is_outdated(next)) {
+            throw BuildOutdated();
         }
     };
     try {
         tested_ = loader_.load(next, std::move(tested_), on_progress);
+    } catch (const BuildOutdated&) {
+        if (++outdated_builds_ == outdated_builds_before_warning) {
+            scheduler_->add_notice(
+                format("{} is too slow to mine this coin: new blocks keep coming before "
+                       "it has built their tables",
+                       device_->info().id));
+        }
+        return;
     } catch (const BlockTooLarge& error) {
         if (auto_tuner_.limit_block_size(error.fitting(), error.what())) {
             return;
@@ -153,9 +169,18 @@ void Worker::load_program(PlannedJob next) {
         }
         throw;
     }
+    outdated_builds_ = 0;
     batch_sizer_ = {};
     recounter_.check_next();
     switch_to(std::move(next));
+}
+
+bool Worker::is_outdated(const PlannedJob& planned) const {
+    const JobPtr newest =
+        scheduler_->batch_policy().follows_chain ? scheduler_->next_job() : nullptr;
+    return newest && newest != planned.job &&
+           newest->plan(newest->domain().first, device_->info(), planned.tuning).datasets !=
+               planned.plan.datasets;
 }
 
 void Worker::look_ahead() {

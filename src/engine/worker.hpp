@@ -39,6 +39,8 @@ private:
     [[nodiscard]] bool fits_loaded_program(const PlannedJob& next) const;
     void switch_to(PlannedJob next);
     void load_program(PlannedJob next);
+    /// Whether a blockchain has moved on to a job that needs other datasets.
+    [[nodiscard]] bool is_outdated(const PlannedJob& planned) const;
     /// On a blockchain, starts preparing the current job's successor.
     void look_ahead();
     /// Waits for the oldest batch in flight, verifies its hits, and returns its lease.
@@ -67,6 +69,7 @@ private:
     TestedProgram tested_; // The program that runs current_.
     std::deque<InFlight> in_flight_;
     bool looked_ahead_ = false;
+    unsigned outdated_builds_ = 0; // In a row.
     Clock::time_point last_completion_;
     double false_hit_score_ = 0;
 };

@@ -183,6 +183,23 @@ TEST_F(Dags, WithRoomForOneDagTheNextIsNotBuiltEarly) {
     EXPECT_LT(device->held_bytes(), device->memory_limit);
 }
 
+TEST_F(Dags, ErgosNextTableIsBuiltEarlyIfTwoFit) {
+    constexpr u64 large = u64{1} << 20U;
+    device->memory_limit = large * 5 / 2;
+    EXPECT_TRUE(move_to(job_at("autolykos2", 7, large)));
+    EXPECT_FALSE(move_to(job_at("autolykos2", 8, large)));
+    EXPECT_EQ(device->allocations_of(large), 3);
+}
+
+TEST_F(Dags, ErgosNextTableReplacesTheLastIfOnlyOneFits) {
+    constexpr u64 large = u64{1} << 20U;
+    device->memory_limit = large * 3 / 2;
+    EXPECT_TRUE(move_to(job_at("autolykos2", 7, large)));
+    move_to(job_at("autolykos2", 8, large));
+    EXPECT_EQ(device->allocations_of(large), 2);
+    EXPECT_EQ(device->held_bytes(), large);
+}
+
 TEST_F(Dags, MemoryStaysFlatOverAThousandPeriodsAndTwentyEpochs) {
     for (u64 epoch = 1; epoch <= 20; ++epoch) {
         for (u64 block = (epoch * 7500) - 75; block < (epoch * 7500) + 75; block += 3) {

@@ -7,7 +7,7 @@ import struct
 import threading
 
 import meowpow
-from pools import EthProxyPool, KawpowPool, Pool, seed_of, sha256d
+from pools import EthProxyPool, KawpowPool, Pool, RavencoinChain, seed_of, sha256d
 
 
 def keccak_f800(words):
@@ -89,7 +89,14 @@ class FiroChain(FiroPool):
 
     def on_pprpcsb(self, header, mix, nonce):
         job = next(job for job, (known, *_) in self.jobs.items() if known == header)
-        return self.check_share(job, nonce, "0x" + mix)
+        if not self.check_share(job, nonce, "0x" + mix):
+            return "high-hash"
+        self.new_job()
+        return "duplicate"  # The real node says this of a block that it has just taken.
+
+
+class EvrmoreChain(EvrmorePool, RavencoinChain):
+    pass
 
 
 def autolykos2(message, height, nonce):

@@ -1,5 +1,6 @@
 // The table of coins, and the dialects that only one coin speaks.
 #include "api/registry.hpp"
+#include "core/rule.hpp"
 #include "mining/protocol/codec.hpp"
 #include "reference/ethash.hpp"
 #include "support/checks.hpp"
@@ -52,6 +53,21 @@ TEST(Coins, FirosEpochComesFromTheSeedAndItsProgramFromTheHeight) {
     EXPECT_EQ(chain.epoch, 100U);
 }
 
+TEST(Coins, ZanosEmptyJobPausesTheMinerOnce) {
+    const auto codec = started(mining::eth_proxy, "progpowz");
+    const Json job{{"id", 0},
+                   {"result", {to_hex(Digest{}), to_hex(Digest{}), "0xff", "0x0000000000000032"}}};
+    receive(*codec, job);
+    EXPECT_EQ(unit_of(*codec).value_or(mining::WorkUnit{}).block.chain.block, 50U);
+    for (const bool is_first : {true, false}) {
+        receive(*codec, {{"id", 0}, {"result", Json::array()}});
+        const auto work = codec->take_output().work;
+        EXPECT_EQ(work && !work->unit(0), is_first);
+    }
+    receive(*codec, job);
+    EXPECT_TRUE(unit_of(*codec));
+}
+
 TEST(Coins, ErgosTargetIsReadToItsLastDigitAndMustBeBeaten) {
     const std::string digits = "7" + std::string(74, '1');
     const auto codec = started(mining::ergo_node, "autolykos2");
@@ -60,7 +76,7 @@ TEST(Coins, ErgosTargetIsReadToItsLastDigitAndMustBeBeaten) {
     EXPECT_EQ(decimal_target_of(*codec), digits + "2");
 }
 
-TEST(Coins, ErgosDifficultyIsAFactorUntilThePoolShowsOtherwise) {
+TEST(Coins, ErgosDifficultyIsAFactorUnlessItIsTheSharesOwn) {
     const auto codec = started(mining::ergo_stratum, "autolykos2");
     receive(*codec, {{"id", 1}, {"result", {nullptr, "ab", 7}}});
     receive(*codec, {{"id", 2}, {"result", true}});
@@ -69,11 +85,13 @@ TEST(Coins, ErgosDifficultyIsAFactorUntilThePoolShowsOtherwise) {
     EXPECT_EQ(decimal_target_of(*codec), "65535");
     receive(*codec, {{"method", "mining.set_difficulty"}, {"params", Json::array({10})}});
     EXPECT_EQ(decimal_target_of(*codec), "655359");
-    for (int id = 3; id < 6; ++id) {
-        codec->submit({{"mining.submit", "[]"}});
-        receive(*codec, {{"id", id}, {"result", false}});
-    }
-    EXPECT_EQ(decimal_target_of(*codec), "65535");
+    Digest easy{};
+    easy[3] = 1;
+    receive(*codec, {{"method", "mining.set_difficulty"}, {"params", Json::array({0x1p32})}});
+    receive(*codec,
+            {{"method", "mining.notify"},
+             {"params", {"k", 5, to_hex(easy), "", "", 2, mining::decimal_of(easy), "", true}}});
+    EXPECT_EQ(decimal_target_of(*codec), mining::decimal_of(target_with_zero_bits(32)));
 }
 
 TEST(Coins, IronFishTakesAWorkerApartFromABareAddress) {

@@ -231,6 +231,21 @@ class KawpowPool(DagPool):
         return kawpow.light_verify(header, claimed, nonce), claimed
 
 
+class RavencoinChain(KawpowPool):
+    prefix = ""
+
+    def announce(self, job, header, seed, target):
+        self.template = {"pprpcheader": header, "previousblockhash": header}
+        self.template |= {"height": 1, "target": f"{target:064x}"}
+
+    def on_getblocktemplate(self, request):
+        return self.template
+
+    def on_pprpcsb(self, header, mix, nonce):
+        job = next(job for job, (known, *_) in self.jobs.items() if known == header)
+        return self.check_share(job, "0x" + nonce, "0x" + mix)
+
+
 class EthProxyPool(DagPool):
     pushes = True
     on_subscribe = None

@@ -75,8 +75,8 @@ def test_a_firopow_node_gets_the_address_with_each_request(cleanup, mine):
     flags = ("-a", "firopow", "-o", serve_as_node(cleanup, chain))
     refusal = run("mine", *flags)
     assert (refusal.returncode, "--payout: is required" in refusal.stderr) == (2, True)
-    mine(*flags, "--payout", "an-address-of-the-node")
-    until(lambda: len(chain.jobs) > 5)
+    miner = mine(*flags, "--payout", "an-address-of-the-node")
+    until(lambda: len(miner.events("accepted")) > 5)
     assert (chain.bad, chain.address) == ([], "an-address-of-the-node")
 
 
@@ -88,6 +88,20 @@ def test_an_autolykos2_node_takes_solutions_by_rest(cleanup, mine):
     assert chain.bad == []
     chain.on_submit = lambda *_: False
     miner.said("rejected", "bad.request")
+
+
+def test_an_autolykos2_table_is_abandoned_when_its_block_is(cleanup, mine):
+    pool = cleanup.enter_context(ErgoPool(target=2**200))
+    miner = mine(
+        "-a", "autolykos2", "-o", pool.url, *LOGIN, "--dataset-size", "512M", devices="cpu"
+    )
+    until(lambda: pool.jobs)
+
+    def warned_after_a_block():
+        pool.new_job()
+        return any("too slow to mine" in warning for warning in miner.events("warning"))
+
+    until(warned_after_a_block)
 
 
 @pytest.mark.parametrize("algorithm", ["progpowz", "meowpow", "fishhash"])

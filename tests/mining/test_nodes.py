@@ -3,9 +3,10 @@
 import json
 
 import pytest
+from coin_pools import EvrmoreChain
 from harness import until
 from litecoin import start_regtest
-from pools import EthProxyPool, KawpowPool, serve_as_node
+from pools import EthProxyPool, RavencoinChain, serve_as_node
 
 
 def test_litecoind_accepts_our_blocks(litecoin, mine):
@@ -68,23 +69,9 @@ def test_litecoind_accepts_our_blocks_with_mweb_active(cleanup, tmp_path, mine):
     assert set(miner.events("rejected")) <= {"inconclusive", "high-hash"}
 
 
-class RavencoinChain(KawpowPool):
-    prefix = ""
-
-    def announce(self, job, header, seed, target):
-        self.template = {"pprpcheader": header, "previousblockhash": header}
-        self.template |= {"height": 1, "target": f"{target:064x}"}
-
-    def on_getblocktemplate(self, request):
-        return self.template
-
-    def on_pprpcsb(self, header, mix, nonce):
-        job = next(job for job, (known, *_) in self.jobs.items() if known == header)
-        return self.check_share(job, "0x" + nonce, "0x" + mix)
-
-
 @pytest.mark.parametrize(
-    ("algorithm", "kind"), [("ethash", EthProxyPool), ("kawpow", RavencoinChain)]
+    ("algorithm", "kind"),
+    [("ethash", EthProxyPool), ("kawpow", RavencoinChain), ("evrprogpow", EvrmoreChain)],
 )
 def test_a_private_chain_with_a_dag(cleanup, mine, algorithm, kind):
     chain = cleanup.enter_context(kind(pushes=False))

@@ -194,6 +194,7 @@ def test_it_says_how_long_a_pattern_should_take():
         (("--starts-with", "a" * 40, "--ends-with", "A", "--case-sensitive"), "contradicts"),
         (("--ends-with", "1", "--zero-bytes", 20), "--zero-bytes: is more than the other rules"),
         (("--zero-bytes", 21), "--zero-bytes: is 21, but an address has only 20"),
+        (("--hook-flags", "0080"), "if you meant hex, write 0x0080"),
         (("--hook-flags", "0x4000"), "--hook-flags: 0x4000 has more than 14 bits"),
         (("--zero-bytes", 1, "--either"), "--either: needs both"),
         (("--all",), "--all: cannot be combined"),
@@ -273,3 +274,14 @@ def test_a_constructors_arguments_follow_the_code(tmp_path):
         "0x" + "07" * 32,
     )
     assert address_printed(*flags) == checksummed(address_of(bytes(32), code=CODE + "07" * 32))
+
+
+def test_input_that_was_probably_meant_otherwise_gets_a_warning(tmp_path):
+    (tmp_path / "two").write_text(f"0x{CODE}\n0x{CODE}\n")
+    for flags, warning in {
+        ("--init-code", CODE, "--hook-flags", 2400): "2400 is read as decimal",
+        ("--init-code", "ab" * 32, "--starts-with", 0): "has 32 bytes",
+        ("--init-code-file", tmp_path / "two", "--starts-with", 0): "joined into one",
+    }.items():
+        outcome = run("create2", "-d", "cpu", *flags)
+        assert (outcome.returncode, warning in outcome.stderr) == (0, True)

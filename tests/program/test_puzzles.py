@@ -117,6 +117,9 @@ def test_chars_has_ranges(typed, symbols):
         ("alphabet:alnum:1", "alnum", "a-zA-Z0-9"),
         ("chars:alnum:1", "alnum", "a-zA-Z0-9"),
         ("alphabet:a-z:1", "a-z", "a-z"),
+        ("chars:a-c,0-1:1", "abc,01", "a-c0-1"),
+        ("chars:\\d:1", "\\d", "0-9"),
+        ("chars:A-z:1", bytes(range(65, 123)).decode(), "A-Za-z"),
         ("chars:[0-9]:1", "[0123456789]", "0-9"),
     ],
 )
@@ -190,6 +193,9 @@ def test_a_batch_prints_one_line_for_each_puzzle_whatever_happens_to_it():
     outcome = run(*flags, input=lines)
     assert (outcome.stdout, outcome.returncode) == ("18446744073709551615\n\n1000\n", 1)
     assert run(*flags, input="x\n{}").stdout == "\n0\n"
+    assert (
+        "all: cannot be false" in run(*flags, "--all", "--count", 2, input='{"all": false}').stderr
+    )
 
 
 def test_a_batch_file_may_be_saved_by_windows(tmp_path):

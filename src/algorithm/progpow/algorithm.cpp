@@ -1,7 +1,7 @@
 #include "algorithm/progpow/algorithm.hpp"
 
-#include "algorithm/progpow/coins.hpp"
 #include "algorithm/progpow/cpu_kernels.hpp"
+#include "algorithm/progpow/members.hpp"
 #include "algorithm/progpow/program.hpp"
 #include "family/dag/job.hpp"
 #include "kernel/source.hpp"
@@ -15,16 +15,16 @@ constexpr std::string_view gpu_entry = "algorithm/progpow/gpu.kernel.h";
 constexpr u64 revision = 0x87f8399b2a1d47a9; ///< See TuningSpace::revision.
 constexpr u64 cache_bytes = PROGPOW_CACHE_WORDS * sizeof(u32);
 
-template <const Coin& Of> ProgpowConstants program_for(const dag::DagBlock& block) {
+template <const Member& Of> ProgpowConstants program_for(const dag::DagBlock& block) {
     return program_of(Of.parameters, block.number / Of.period_blocks);
 }
 
-template <const Coin& Of> Demand demand(const dag::DagBlock& block) {
+template <const Member& Of> Demand demand(const dag::DagBlock& block) {
     return demand_of(program_for<Of>(block));
 }
 
 /// The CPU interprets the program, which follows the DagConstants in its constants.
-template <const Coin& Of> Variants<dag::DagBlock> cpu_variants(const DeviceInfo& device) {
+template <const Member& Of> Variants<dag::DagBlock> cpu_variants(const DeviceInfo& device) {
     return vector_variants(
         device, demand<Of>, []<InstructionSet Set>(Plan& plan, const dag::DagBlock& block) {
             plan.kernel.cpu = vector_kernel<Set>(block.is_light);
@@ -36,7 +36,7 @@ template <const Coin& Of> Variants<dag::DagBlock> cpu_variants(const DeviceInfo&
 
 /// Returns a variant that keeps `copies` copies of the cache in shared memory. A GPU compiles the
 /// program into its kernel.
-template <const Coin& Of> Variant<dag::DagBlock> gpu_variant(const char* name, u32 copies) {
+template <const Member& Of> Variant<dag::DagBlock> gpu_variant(const char* name, u32 copies) {
     const auto complete = [copies](Plan& plan, const dag::DagBlock& block, const Tuning&) {
         plan.kernel.source =
             source_of(program_for<Of>(block)) +
@@ -51,7 +51,7 @@ bool fits_eight_copies(const DeviceInfo& device) {
     return device.backend == Backend::cuda && device.shared_bytes >= 8 * cache_bytes;
 }
 
-template <const Coin& Of> Variants<dag::DagBlock> gpu_variants(const DeviceInfo& device) {
+template <const Member& Of> Variants<dag::DagBlock> gpu_variants(const DeviceInfo& device) {
     if (fits_eight_copies(device)) {
         return {gpu_variant<Of>("x8", 8), gpu_variant<Of>("x1", 1)};
     }
@@ -76,7 +76,7 @@ TuningSpace tuning_space(const DeviceInfo& device) {
 }
 
 /// Every epoch starts with a period, so preparing the next program prepares any new DAG too.
-template <const Coin& Of>
+template <const Member& Of>
 constexpr dag::DagSpec spec{
     .name = Of.name,
     .dag_format = Of.dag_format,
@@ -95,12 +95,14 @@ constexpr dag::DagSpec spec{
     .tuning_space = tuning_space,
     .variants = {.cpu = cpu_variants<Of>, .gpu = gpu_variants<Of>}};
 
-template <const Coin& Of> Algorithm algorithm_of() {
+template <const Member& Of> Algorithm algorithm_of() {
     const auto known_answers = [] {
         const auto& [block, header_hash, nonce, final_hash] = Of.known_answer;
         return std::vector{dag::known_answer(spec<Of>, block, header_hash, nonce, final_hash)};
     };
-    return dag::algorithm_for<spec<Of>>(known_answers, Of.period_blocks);
+    Algorithm algorithm = dag::algorithm_for<spec<Of>>(known_answers, Of.period_blocks);
+    algorithm.takes_epoch = Of.takes_epoch;
+    return algorithm;
 }
 
 } // namespace

@@ -17,7 +17,13 @@ Group deployment_group(Create2& request) {
         if (trim(input.text).empty()) {
             throw InputError(input.option, "is empty; write 0x if you mean that");
         }
-        return read_hex(input);
+        Bytes code = read_hex(input);
+        if (code.size() == sizeof(Digest)) {
+            input.warn(
+                input.option,
+                "has 32 bytes; if they are the code's hash, give them as the init code's hash");
+        }
+        return code;
     };
     // Rows are stored in order, so the constructor's arguments are known by now.
     const auto init_code_file = [&request](const Input& input) {
@@ -26,6 +32,11 @@ Group deployment_group(Create2& request) {
             throw InputError("constructor-args",
                              "is required, because the contract's constructor takes arguments, and "
                              "its address depends on them");
+        }
+        if (read.is_joined) {
+            input.warn(
+                input.option,
+                "has several values that start with 0x, which are joined into one init code");
         }
         return std::move(read.bytes);
     };
@@ -80,7 +91,11 @@ Group address_group(Create2& request) {
          Option("case-sensitive", toggle(request.case_sensitive),
                 "The letters of a pattern must also have their case in the checksummed address")
              .needing({"starts-with", "ends-with", "matching"}),
-         Option("hook-flags", count(request.hook_flags),
+         Option("hook-flags",
+                often_in_hex(count(request.hook_flags),
+                             [](std::string_view digits) {
+                                 return digits.ends_with("00") && read_digits(digits, 16) < 0x4000U;
+                             }),
                 "The lowest 14 bits must be N, such as 0x2400, for a hook of Uniswap v4"),
          Option("leading-zero-bytes", count(request.leading_zero_bytes),
                 "The address must start with at least N zero bytes"),

@@ -33,6 +33,23 @@ Field toggle(bool& member, bool value) {
     return {Kind::toggle, [&member, value](const Input& /*input*/) { member = value; }};
 }
 
+Field often_in_hex(Field count, bool (*looks_like_hex)(std::string_view digits)) {
+    count.store = [store = count.store, looks_like_hex](const Input& input) {
+        const std::string_view digits = trim(input.text);
+        if (digits.size() > 1 && read_digits(digits, 10)) {
+            const std::string advice = format("if you meant hex, write 0x{}", digits);
+            if (digits.starts_with('0')) {
+                throw InputError(input.option, "starts with a zero; " + advice);
+            }
+            if (looks_like_hex(digits)) {
+                input.warn(input.option, format("{} is read as decimal; {}", digits, advice));
+            }
+        }
+        store(input);
+    };
+    return count;
+}
+
 Field text_or_bytes(Bytes& member) { return field(Kind::text_or_bytes, member, read_bytes); }
 
 Field file_contents(Bytes& member, std::size_t max_bytes) {

@@ -51,6 +51,10 @@ template <class Member> Field count(Member& member, Count max = too_large_a_numb
     return whole_number(Kind::count, member, max);
 }
 
+/// A count that people often copy in hex without its "0x". One with a leading zero is refused, and
+/// one that `looks_like_hex` is read as decimal, with a warning.
+Field often_in_hex(Field count, bool (*looks_like_hex)(std::string_view digits));
+
 /// A number of bytes.
 template <class Member> Field size(Member& member) {
     return whole_number(Kind::size, member, too_large_a_number);

@@ -131,7 +131,8 @@ InitCode parse_init_code(const std::string& option, std::string_view text) {
     if (contracts[0].hex.find("__") != std::string::npos) {
         throw InputError(option, "has a placeholder for a library's address; link the code first");
     }
-    return {parse_hex(option, contracts[0].hex), contracts[0].has_constructor_inputs};
+    return {parse_hex(option, contracts[0].hex), contracts[0].has_constructor_inputs,
+            contracts[0].hex.find("0x", 1) != std::string::npos};
 }
 
 InitCode read_init_code(const std::string& option, const std::string& path) {

@@ -10,6 +10,7 @@ namespace sluice::options {
 struct InitCode {
     Bytes bytes;
     bool has_constructor_inputs = false; ///< It is false if the file has no ABI to say so.
+    bool is_joined = false; ///< Whether the text had several values that start with 0x.
 };
 
 /// Throws InputError, naming `option`, unless `text` holds the linked code of exactly one contract.

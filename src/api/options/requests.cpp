@@ -89,7 +89,10 @@ Table table_for(Genesis& block) {
                   .with_default("Bitcoin's"),
               Option("pubkey", hex(block.pubkey), "Pay the reward to this public key")
                   .excluding({"script"}),
-              Option("block-version", count(block.block_version), "The block's version"),
+              Option("block-version",
+                     often_in_hex(count(block.block_version),
+                                  [](std::string_view digits) { return digits.size() == 8; }),
+                     "The block's version"),
               Option("reward", count(block.reward, Genesis::max_reward), "The block reward")
                   .with_placeholder("SATOSHIS")}}};
 }

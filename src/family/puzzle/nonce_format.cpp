@@ -44,7 +44,8 @@ std::optional<std::string> likely_set(std::string_view typed, bool has_ranges) {
         {"numeric", "0-9"},     {"hex", "0-9a-f"},
         {"xdigit", "0-9a-f"},   {"base64", "A-Za-z0-9+/"},
         {"ascii", "!-~"},       {"print", "!-~"},
-        {"printable", "!-~"}};
+        {"printable", "!-~"},   {"\\d", "0-9"},
+        {"\\w", "a-zA-Z0-9_"}};
     std::string_view set = typed;
     while (set.size() > 2 && ((set.starts_with('[') && set.ends_with(']')) ||
                               (set.starts_with(':') && set.ends_with(':')))) {
@@ -56,6 +57,14 @@ std::optional<std::string> likely_set(std::string_view typed, bool has_ranges) {
     const auto holds = [&](std::string_view range) {
         return set.find(range) != std::string_view::npos;
     };
+    if (holds("A-z")) {
+        return std::string(set).replace(set.find("A-z"), 3, "A-Za-z");
+    }
+    if (holds(",a-") || holds(",A-") || holds(",0-")) {
+        std::string joined(set);
+        std::erase(joined, ',');
+        return joined;
+    }
     const bool has_usual_range =
         std::ranges::any_of(std::array{"a-z", "A-Z", "a-f", "A-F", "0-9", "1-9"}, holds);
     return has_usual_range && (!has_ranges || set != typed) ? std::optional(std::string(set))

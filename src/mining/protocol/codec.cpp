@@ -201,6 +201,11 @@ void Codec::publish_job(PoolJob work) {
     output_.work = std::move(work);
 }
 
+void Codec::pause_work(const std::string& why) {
+    publish_job({"none; " + why, "", true, false,
+                 [](u64 /*serial*/) { return std::optional<WorkUnit>(); }});
+}
+
 std::optional<std::string> Codec::rejection_in(const Field& reply) {
     const std::string error = error_in(reply);
     if (error.empty() && reply.at("result").is_true()) {

@@ -122,6 +122,8 @@ protected:
     void accept_login(const Field& reply);
     /// Puts the job in the output. Throws BadMessage if the miner cannot work on it.
     void publish_job(PoolJob work);
+    /// Ends the current job, although there is no other. `why` goes into the log.
+    void pause_work(const std::string& why);
     /// Some pools enforce a new difficulty at once, even for the job that is being mined.
     void announce_target(const Digest& target) { output_.target = target; }
     void confirm_work() { output_.work_confirmed = true; }

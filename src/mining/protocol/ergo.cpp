@@ -7,9 +7,6 @@ namespace sluice::mining {
 namespace {
 
 constexpr double candidate_poll_seconds = 0.25;
-/// A pool that rejects this many shares, and has accepted none, did not mean its difficulty as a
-/// factor.
-constexpr unsigned rejections_to_drop_factor = 3;
 
 /// An Autolykos2 hash must be below its target, which is not zero. Returns the highest that passes.
 Digest highest_below(Digest target) {
@@ -20,7 +17,13 @@ Digest highest_below(Digest target) {
 }
 
 /// Most servers put a share's target in the job, and send a difficulty of 1 or none. Some put the
-/// block's target there, and accept hashes up to the difficulty times that.
+/// block's target there, and accept hashes up to the difficulty times that. Others send the share's
+/// own difficulty, which is no factor, and would give a product that nearly every hash meets.
+Digest share_target(const Digest& in_job, u64 difficulty) {
+    const Digest product = scaled_target(in_job, difficulty);
+    return product.front() < 0x10 ? product : in_job;
+}
+
 class ErgoStratum final : public Codec {
 public:
     using Codec::Codec;
@@ -31,7 +34,7 @@ public:
         call("mining.subscribe", Json::array({login().agent}), [this](const Field& reply) {
             if (!reply.at("result").is_list()) {
                 throw NetworkError("the pool refused the subscription: " +
-                                   Codec::rejection_in(reply).value_or(""));
+                                   rejection_in(reply).value_or(""));
             }
             prefix_ = nonce_prefix(reply.at("result").at(1, "extranonce"));
             authorize();
@@ -60,7 +63,6 @@ private:
     }
 
     void set_factor(u64 factor) {
-        factor = ignores_factor_ ? 1 : factor;
         if (std::exchange(factor_, factor) != factor && job_) {
             publish(*job_, false);
         }
@@ -75,29 +77,14 @@ private:
             return RpcCall{"mining.submit",
                            dump(Json{user, id, nonce.substr(skipped), "undefined", nonce})};
         };
-        job.target = highest_below(scaled_target(job.target, factor_));
+        job.target = highest_below(share_target(job.target, factor_));
         job.prefix = job.prefix.empty() ? prefix_from_salt(login().salt) : job.prefix;
         publish_job(dag_work(job, is_clean, submission));
-    }
-
-    std::optional<std::string> rejection_in(const Field& reply) override {
-        auto rejection = Codec::rejection_in(reply);
-        has_accepted_ = has_accepted_ || !rejection;
-        if (!has_accepted_ && factor_ > 1 && ++rejections_ == rejections_to_drop_factor) {
-            warn("it rejects shares at its difficulty times the job's target, so the target alone "
-                 "is used");
-            ignores_factor_ = true;
-            set_factor(1);
-        }
-        return rejection;
     }
 
     std::string prefix_;
     std::optional<WorkPackage> job_; // As the pool sent it.
     u64 factor_ = 1;
-    bool ignores_factor_ = false;
-    bool has_accepted_ = false;
-    unsigned rejections_ = 0;
 };
 
 /// The candidate's target `b` is a bare integer of up to 77 digits, which a JSON parser would round

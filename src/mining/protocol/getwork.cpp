@@ -62,9 +62,13 @@ private:
             }
             return false;
         }
-        if (result.json()
-                .empty()) { // Zano's node sends this until it has caught up with the chain.
-            warn("the server has no work yet");
+        // Zano's node sends an empty list until it has caught up with the chain.
+        const bool was_paused = std::exchange(is_paused_, result.json().empty());
+        if (is_paused_) {
+            if (!was_paused) {
+                pause_work("the server has no work yet");
+            }
+            last_.header.clear();
             return true;
         }
         const WorkPackage job{login().algorithm,
@@ -104,6 +108,7 @@ private:
     }
 
     bool is_node_;
+    bool is_paused_ = false;
     double next_poll_ = 0;
     WorkPackage last_;
 };

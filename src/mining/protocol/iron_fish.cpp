@@ -80,8 +80,7 @@ private:
             publish(true);
         } else if (method == "mining.wait_for_work") {
             request_.reset();
-            publish_job({"none; the pool asks the miner to wait", "", true, false,
-                         [](u64 /*serial*/) { return std::optional<WorkUnit>(); }});
+            pause_work("the pool asks the miner to wait");
         } else if (method == "mining.disconnect") {
             throw PoolRefusal("the pool ended the connection: " + dump(value_or_null(body)));
         }

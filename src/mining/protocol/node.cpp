@@ -168,6 +168,10 @@ private:
         published_.reset();
         request_template();
         const Field result = reply.at("result");
+        // Firo's node calls every block a duplicate once it has processed it, even a new one.
+        if (kind_ == NodeKind::firo && result.exists() && result.json() == "duplicate") {
+            return std::nullopt;
+        }
         if (result.exists() && result.json().is_string()) {
             return result.json().get<std::string>();
         }

@@ -7,7 +7,7 @@
 
 namespace sluice::progpow {
 
-struct Coin {
+struct Member {
     const char* name;
     u64 epoch_blocks;
     u64 period_blocks; ///< The blocks that share a program. It divides `epoch_blocks`.
@@ -18,6 +18,7 @@ struct Coin {
         return dag::EpochNumber{epochs};
     };
     u64 last_block = ((dag::last_epoch + 1) * epoch_blocks) - 1;
+    bool takes_epoch = false; ///< See Algorithm::takes_epoch.
 
     struct Answer {
         u64 block;
@@ -37,7 +38,7 @@ constexpr reference::ProgpowParameters padded_with(std::string_view letters,
 
 /// Ravencoin's chain really does use a lower-case first letter. The answer comes from the tests of
 /// cpp-kawpow.
-inline constexpr Coin kawpow{
+inline constexpr Member kawpow{
     .name = "kawpow",
     .epoch_blocks = 7500,
     .period_blocks = 3,
@@ -48,7 +49,7 @@ inline constexpr Coin kawpow{
 
 /// Firo's DAG went back to epoch 650 after epoch 926, and stays there. The answer comes from Firo's
 /// tests.
-inline constexpr Coin firopow{
+inline constexpr Member firopow{
     .name = "firopow",
     .epoch_blocks = 1300,
     .period_blocks = 1,
@@ -57,12 +58,13 @@ inline constexpr Coin firopow{
                    .last_padding = {0, 1, 0, 0, 0, 0, 0, 0, 0x80008081}},
     .epoch_after = [](u64 epochs) { return dag::EpochNumber{epochs > 926 ? 650 : epochs}; },
     .last_block = 0xffffffff,
+    .takes_epoch = true,
     .known_answer = {1, "2d794e900dcad779e658de9078d9a88eee87d75f7b09a8fdd270d3a8e76650c7",
                      0x85f22c9b3cd2f123,
                      "00017c7de1fa499314f9e3dd3537546982073624f7d478592cf28a6d13929f2d"}};
 
 /// Zano's own code computed the answer.
-inline constexpr Coin progpowz{
+inline constexpr Member progpowz{
     .name = "progpowz",
     .epoch_blocks = 30'000,
     .period_blocks = 50,
@@ -77,7 +79,7 @@ inline constexpr Coin progpowz{
 
 /// From epoch 110 on, Meowcoin's sizes are those of four times the epoch. Its own code computed the
 /// answer.
-inline constexpr Coin meowpow{
+inline constexpr Member meowpow{
     .name = "meowpow",
     .epoch_blocks = 7500,
     .period_blocks = 6,
@@ -93,7 +95,7 @@ inline constexpr Coin meowpow{
                      "dcbb648ff01d9e6438bb9be06f87f0e69cc6fc734988560e7baadc3a557f5c67"}};
 
 /// Evrmore's own code computed the answer.
-inline constexpr Coin evrprogpow{
+inline constexpr Member evrprogpow{
     .name = "evrprogpow",
     .epoch_blocks = 12'000,
     .period_blocks = 3,
