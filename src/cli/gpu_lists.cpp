@@ -4,6 +4,8 @@
 #include "util/parse.hpp"
 #include "util/text.hpp"
 
+#include <algorithm>
+
 namespace sluice::cli {
 namespace {
 

@@ -1,5 +1,8 @@
 #include "engine/device_supervisor.hpp"
 
+#include <algorithm>
+#include <utility>
+
 namespace sluice {
 
 DeviceSupervisor::DeviceSupervisor(const WorkerThreads& workers,

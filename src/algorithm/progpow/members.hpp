@@ -5,6 +5,8 @@
 #include "family/dag/epoch.hpp"
 #include "reference/progpow.hpp"
 
+#include <algorithm>
+
 namespace sluice::progpow {
 
 struct Member {

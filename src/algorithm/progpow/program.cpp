@@ -3,7 +3,9 @@
 #include "algorithm/progpow/steps.kernel.h"
 #include "util/text.hpp"
 
+#include <algorithm>
 #include <numeric>
+#include <stdexcept>
 
 namespace sluice::progpow {
 namespace {
