@@ -69,7 +69,7 @@ def test_nothing_leaks_and_no_share_is_bad(breakable_opencl, cleanup, mine):
 def send_jobs(pool, interval, stop):
     """Between two jobs the difficulty rises, which the long soak enforces on the current job."""
     while not stop.wait(interval / 3):
-        with contextlib.suppress(OSError, AttributeError):
+        with contextlib.suppress(OSError, AttributeError, KeyError):
             with pool.lock:
                 job = str(len(pool.jobs) - 1)
                 pool.notify("mining.set_difficulty", 1.25 * pool.difficulty)
@@ -77,6 +77,8 @@ def send_jobs(pool, interval, stop):
             if SOAK:
                 pool.jobs[job] = (*pool.jobs[job][:3], target_of(1.25 * pool.difficulty))
             stop.wait(interval / 3)
+            # The new job comes with the usual difficulty, which applies at once too.
+            pool.jobs[job] = (*pool.jobs[job][:3], target_of(pool.difficulty))
             pool.new_job(clean=False)
 
 
