@@ -1,5 +1,6 @@
 #include "reference/blake2b.hpp"
 
+#include "reference/blake_tables.hpp"
 #include "util/bytes.hpp"
 
 #include <algorithm>
@@ -8,21 +9,6 @@ namespace sluice::reference {
 namespace {
 
 constexpr std::size_t blake2b_block_bytes = 128;
-
-constexpr std::array<u64, 8> initialisation_vector{
-    0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b, 0xa54ff53a5f1d36f1,
-    0x510e527fade682d1, 0x9b05688c2b3e6c1f, 0x1f83d9abfb41bd6b, 0x5be0cd19137e2179};
-
-constexpr u8 blake2b_sigma[10][16] = {{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15},
-                                      {14, 10, 4, 8, 9, 15, 13, 6, 1, 12, 0, 2, 11, 7, 5, 3},
-                                      {11, 8, 12, 0, 5, 2, 15, 13, 10, 14, 3, 6, 7, 1, 9, 4},
-                                      {7, 9, 3, 1, 13, 12, 11, 14, 2, 6, 5, 10, 4, 0, 15, 8},
-                                      {9, 0, 5, 7, 2, 4, 10, 15, 14, 1, 11, 12, 6, 8, 3, 13},
-                                      {2, 12, 6, 10, 0, 11, 8, 3, 4, 13, 7, 5, 15, 14, 1, 9},
-                                      {12, 5, 1, 15, 14, 13, 4, 10, 0, 7, 6, 3, 9, 2, 8, 11},
-                                      {13, 11, 7, 14, 12, 1, 3, 9, 5, 0, 15, 4, 8, 6, 2, 10},
-                                      {6, 15, 14, 9, 11, 3, 0, 8, 12, 2, 13, 7, 1, 4, 10, 5},
-                                      {10, 2, 8, 4, 7, 6, 1, 5, 15, 11, 9, 14, 3, 12, 13, 0}};
 
 void blake2b_mix(u64& a, u64& b, u64& c, u64& d, u64 x, u64 y) {
     a += b + x;
@@ -37,9 +23,7 @@ void blake2b_mix(u64& a, u64& b, u64& c, u64& d, u64 x, u64 y) {
 
 } // namespace
 
-Blake2b256::Blake2b256() : state_(initialisation_vector) {
-    state_[0] ^= 0x01010000U ^ sizeof(Digest);
-}
+Blake2b256::Blake2b256() : state_(blake_initial_hash) { state_[0] ^= 0x01010000U ^ sizeof(Digest); }
 
 Blake2b256& Blake2b256::update(std::span<const u8> bytes) {
     while (!bytes.empty()) {
@@ -70,11 +54,11 @@ void Blake2b256::compress_pending(bool is_last) {
     pending_.clear();
 
     std::array<u64, 16> v{};
-    std::ranges::copy(initialisation_vector, std::ranges::copy(state_, v.begin()).out);
+    std::ranges::copy(blake_initial_hash, std::ranges::copy(state_, v.begin()).out);
     v[12] ^= compressed_bytes_;
     v[14] = is_last ? ~v[14] : v[14];
     for (unsigned round = 0; round < 12; ++round) {
-        const auto& s = blake2b_sigma[round % 10];
+        const auto& s = blake_permutations[round % 10];
         blake2b_mix(v[0], v[4], v[8], v[12], m[s[0]], m[s[1]]);
         blake2b_mix(v[1], v[5], v[9], v[13], m[s[2]], m[s[3]]);
         blake2b_mix(v[2], v[6], v[10], v[14], m[s[4]], m[s[5]]);

@@ -1,4 +1,5 @@
 // BLAKE-512 with no salt.
+#include "reference/blake_tables.hpp"
 #include "reference/heavycoin.hpp"
 #include "util/bytes.hpp"
 
@@ -9,29 +10,12 @@ namespace {
 
 using BlakeState = std::array<u64, 8>;
 
-/// BLAKE-512 starts from the same values as SHA-512.
-constexpr BlakeState initial_hash{0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b,
-                                  0xa54ff53a5f1d36f1, 0x510e527fade682d1, 0x9b05688c2b3e6c1f,
-                                  0x1f83d9abfb41bd6b, 0x5be0cd19137e2179};
-
 /// The first digits of pi's fraction.
 constexpr std::array<u64, 16> constants{
     0x243f6a8885a308d3, 0x13198a2e03707344, 0xa4093822299f31d0, 0x082efa98ec4e6c89,
     0x452821e638d01377, 0xbe5466cf34e90c6c, 0xc0ac29b7c97c50dd, 0x3f84d5b5b5470917,
     0x9216d5d98979fb1b, 0xd1310ba698dfb5ac, 0x2ffd72dbd01adfb7, 0xb8e1afed6a267e96,
     0xba7c9045f12c7f99, 0x24a19947b3916cf7, 0x0801f2e2858efc16, 0x636920d871574e69};
-
-constexpr std::array<std::array<u8, 16>, 10> permutations{
-    {{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15},
-     {14, 10, 4, 8, 9, 15, 13, 6, 1, 12, 0, 2, 11, 7, 5, 3},
-     {11, 8, 12, 0, 5, 2, 15, 13, 10, 14, 3, 6, 7, 1, 9, 4},
-     {7, 9, 3, 1, 13, 12, 11, 14, 2, 6, 5, 10, 4, 0, 15, 8},
-     {9, 0, 5, 7, 2, 4, 10, 15, 14, 1, 11, 12, 6, 8, 3, 13},
-     {2, 12, 6, 10, 0, 11, 8, 3, 4, 13, 7, 5, 15, 14, 1, 9},
-     {12, 5, 1, 15, 14, 13, 4, 10, 0, 7, 6, 3, 9, 2, 8, 11},
-     {13, 11, 7, 14, 12, 1, 3, 9, 5, 0, 15, 4, 8, 6, 2, 10},
-     {6, 15, 14, 9, 11, 3, 0, 8, 12, 2, 13, 7, 1, 4, 10, 5},
-     {10, 2, 8, 4, 7, 6, 1, 5, 15, 11, 9, 14, 3, 12, 13, 0}}};
 
 /// `counter` is the number of message bits up to the end of this block, or 0 if it has none.
 void compress(BlakeState& hash, std::span<const u8> block, u64 counter) {
@@ -41,7 +25,7 @@ void compress(BlakeState& hash, std::span<const u8> block, u64 counter) {
         v[8 + i] = constants[i] ^ (i == 4 || i == 5 ? counter : 0);
     }
     for (std::size_t round = 0; round < 16; ++round) {
-        const auto& order = permutations[round % 10];
+        const auto& order = blake_permutations[round % 10];
         // Four columns, then four diagonals.
         for (std::size_t i = 0; i < 8; ++i) {
             const auto row = [&](std::size_t n) -> u64& {
@@ -72,7 +56,7 @@ Digest512 blake512(std::span<const u8> message) {
     append_be64(padded, 0);
     append_be64(padded, 8 * message.size());
 
-    BlakeState hash = initial_hash;
+    BlakeState hash = blake_initial_hash;
     for (std::size_t at = 0; at < padded.size(); at += 128) {
         compress(hash, std::span(padded).subspan(at, 128),
                  at < message.size() ? 8 * std::min(message.size(), at + 128) : 0);

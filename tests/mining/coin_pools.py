@@ -4,10 +4,9 @@ import hashlib
 import http.server
 import json
 import struct
-import threading
 
 import meowpow
-from pools import EthProxyPool, KawpowPool, Pool, RavencoinChain, seed_of, sha256d
+from pools import EthProxyPool, KawpowPool, Pool, RavencoinChain, seed_of, serve_http, sha256d
 
 
 def keccak_f800(words):
@@ -175,10 +174,7 @@ class ErgoChain(ErgoPool):
                 self.end_headers()
                 self.wfile.write(body.encode())
 
-        server = cleanup.enter_context(http.server.ThreadingHTTPServer(("127.0.0.1", 0), Node))
-        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
-        cleanup.callback(server.shutdown)
-        return f"http://127.0.0.1:{server.server_port}"
+        return serve_http(cleanup, Node)
 
 
 class IronFishPool(Pool):

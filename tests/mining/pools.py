@@ -267,6 +267,14 @@ class EthProxyPool(DagPool):
         return self.check_share(job, nonce, mix)
 
 
+def serve_http(cleanup, handler):
+    """Serves HTTP on loopback until the test ends, and returns the URL."""
+    server = cleanup.enter_context(http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler))
+    threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+    cleanup.callback(server.shutdown)
+    return f"http://127.0.0.1:{server.server_port}"
+
+
 def serve_as_node(cleanup, chain, intercept=lambda call, headers: None):
     """Serves `chain` over HTTP and returns its URL.
 
@@ -287,7 +295,4 @@ def serve_as_node(cleanup, chain, intercept=lambda call, headers: None):
             self.end_headers()
             self.wfile.write(body.encode())
 
-    server = cleanup.enter_context(http.server.ThreadingHTTPServer(("127.0.0.1", 0), Node))
-    threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
-    cleanup.callback(server.shutdown)
-    return f"http://127.0.0.1:{server.server_port}"
+    return serve_http(cleanup, Node)

@@ -5,10 +5,10 @@ import http.server
 import json
 import re
 import subprocess
-import threading
 
 import pytest
 from harness import TIMEOUT, need_program
+from pools import serve_http
 from test_monitor import get, monitored, status_of  # noqa: F401 - monitored is a fixture.
 
 DAY = 24 * 3600
@@ -44,10 +44,7 @@ def serve_files(cleanup, files):
             self.end_headers()
             self.wfile.write(files.get(self.path, "").encode())
 
-    server = cleanup.enter_context(http.server.ThreadingHTTPServer(("127.0.0.1", 0), Files))
-    threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
-    cleanup.callback(server.shutdown)
-    return f"http://127.0.0.1:{server.server_port}/"
+    return serve_http(cleanup, Files) + "/"
 
 
 def large_rig(port):
