@@ -22,12 +22,13 @@ void DeviceSupervisor::start_all() {
 }
 
 void DeviceSupervisor::update(const std::vector<Scheduler::Failure>& failures) {
+    if (scheduler_->is_done()) {
+        finish(failures);
+        return;
+    }
     std::vector<std::string> notices(failures.size());
     std::ranges::transform(failures, notices.begin(),
                            [this](const Scheduler::Failure& failure) { return handle(failure); });
-    if (scheduler_->is_done()) {
-        return;
-    }
     std::vector<std::string> errors;
     for (const Supervised& device : devices_) {
         if (device.state == State::lost ||
@@ -50,6 +51,12 @@ void DeviceSupervisor::update(const std::vector<Scheduler::Failure>& failures) {
     std::erase_if(replaced_, [](const auto& worker) { return !worker->is_busy(Seconds(0)); });
 }
 
+void DeviceSupervisor::finish(const std::vector<Scheduler::Failure>& failures) {
+    for (const Scheduler::Failure& failure : failures) {
+        scheduler_->add_notice(give_up(failure).failure);
+    }
+}
+
 std::vector<u64> DeviceSupervisor::batch_calls() const {
     std::vector<u64> calls(reopen_ ? devices_.size() : 0);
     for (std::size_t number = 0; number < calls.size(); ++number) {
@@ -58,12 +65,17 @@ std::vector<u64> DeviceSupervisor::batch_calls() const {
     return calls;
 }
 
-std::string DeviceSupervisor::handle(const Scheduler::Failure& failure) {
+DeviceSupervisor::Supervised& DeviceSupervisor::give_up(const Scheduler::Failure& failure) {
     Supervised& device = devices_[failure.device];
     device.worker->give_up();
+    device.state = State::lost;
     device.failure = format("{} failed: {}", device.worker->info().id, failure.cause);
+    return device;
+}
+
+std::string DeviceSupervisor::handle(const Scheduler::Failure& failure) {
+    Supervised& device = give_up(failure);
     if (!reopen_ || failure.needs_new_process) {
-        device.state = State::lost;
         return device.failure + "; the other devices take over its work";
     }
     device.state = State::awaiting_restart;

@@ -29,6 +29,9 @@ public:
     /// DeviceError if no device works and none is likely to work again.
     void update(const std::vector<Scheduler::Failure>& failures);
 
+    /// Gives up and reports the devices that failed as the work ended.
+    void finish(const std::vector<Scheduler::Failure>& failures);
+
     /// Returns each device's WorkerThread::batch_call. It is empty unless devices are restarted,
     /// because the self-test of a user's function may be slow.
     [[nodiscard]] std::vector<u64> batch_calls() const;
@@ -43,6 +46,7 @@ private:
         std::string failure{};
     };
 
+    Supervised& give_up(const Scheduler::Failure& failure);
     /// Returns a notice of the failure, and of what happens next.
     std::string handle(const Scheduler::Failure& failure);
     void restart(std::size_t number);

@@ -47,7 +47,7 @@ bool Loop::wait(double seconds) {
 }
 
 void Loop::drain() {
-    scheduler_->drain(batch_timeout_after_search(options_.launch));
+    devices_.finish(scheduler_->drain(batch_timeout_after_search(options_.launch)));
     deliver_notices();
 }
 

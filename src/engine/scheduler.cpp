@@ -252,7 +252,7 @@ WorkerId Scheduler::readmit(std::size_t device) {
     return {device, ++state.activity.generation};
 }
 
-void Scheduler::drain(Seconds timeout) {
+std::vector<Scheduler::Failure> Scheduler::drain(Seconds timeout) {
     std::unique_lock lock(mutex_);
     draining_ = true;
     wake_workers_.notify_all();
@@ -261,6 +261,7 @@ void Scheduler::drain(Seconds timeout) {
                    return state.leases.empty();
                });
     });
+    return std::exchange(failures_, {});
 }
 
 void Scheduler::pause(std::size_t device, bool paused) {

@@ -92,8 +92,9 @@ public:
     [[nodiscard]] bool is_done() const;
     /// Lets a dropped device work again, and returns the id for its new worker.
     WorkerId readmit(std::size_t device);
-    /// Stops handing out work, and waits up to `timeout` for the batches in flight.
-    void drain(Seconds timeout);
+    /// Stops handing out work, and waits up to `timeout` for the batches in flight. Returns the
+    /// failures that wait() has not returned.
+    std::vector<Failure> drain(Seconds timeout);
     /// A paused device gets no more work, and does not time out for being idle.
     void pause(std::size_t device, bool paused);
     /// Detaches the source, which ends the search for every worker.

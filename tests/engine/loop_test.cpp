@@ -123,6 +123,27 @@ TEST(Loop, AFailedDevicesRangesGoToAnother) {
     EXPECT_THAT(notices, ElementsAre(HasSubstr("gpu0 failed: it fell off the bus")));
 }
 
+TEST(Loop, AFailureInTheLastBatchIsStillReported) {
+    std::atomic<bool> working = false;
+    std::atomic<bool> stopping = false;
+    const Script failing = on_work([&](const Batch&, ReportedHits&) {
+        working = true;
+        stopping.wait(false);
+        throw DeviceError("it fell off the bus");
+    });
+    SearchOptions options = small_batches();
+    options.launch.max_latency = 10; // The search then waits long enough for its last batch.
+    options.should_stop = [&] {
+        stopping = working.load();
+        stopping.notify_all();
+        return stopping.load();
+    };
+    std::vector<std::string> notices;
+    options.on_notice = [&](const std::string& notice) { notices.push_back(notice); };
+    EXPECT_EQ(search_all({failing}, options).status, Status::stopped);
+    EXPECT_THAT(notices, ElementsAre("gpu0 failed: it fell off the bus"));
+}
+
 TEST(Loop, AHungDeviceIsDropped) {
     std::latch hanging_now(1);
     const auto released = std::make_shared<std::latch>(1);
