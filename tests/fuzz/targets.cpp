@@ -9,10 +9,13 @@
 #include "core/compact_target.hpp"
 #include "engine/checkpoint_format.hpp"
 #include "family/puzzle/nonce_format.hpp"
+#include "function/c/headers.hpp"
 #include "function/constants.kernel.h"
 #include "function/emit/cpu.hpp"
+#include "function/emit/gpu.hpp"
 #include "function/flat/interpreter.hpp"
 #include "function/translation.hpp"
+#include "function/windows/restate.hpp"
 #include "mining/protocol/address.hpp"
 #include "net/socks.hpp"
 #include "platform/environment.hpp"
@@ -103,6 +106,7 @@ void values(const std::string& text) {
     tolerate([&] { require(parse_size("size", text, all_indices) <= all_indices); });
     tolerate([&] { require(parse_positive("number", text) > 0); });
     tolerate([&] { require(parse_seconds("seconds", text) > 0); });
+    tolerate([&] { require(function::define_directive(text).ends_with('\n')); });
     tolerate([&] { require(Rule::match(text).chance() <= 1); });
     tolerate([&] {
         const NonceFormat nonce(text);
@@ -153,16 +157,51 @@ void keywords(const std::string& text) {
 
 void tuning(const std::string& text) { static_cast<void>(TuningStore(file_with(text)).load()); }
 
+/// The functions that the text names decide what it is used for.
+function::Use use_of(const std::string& text) {
+    const auto names = [&](const char* name) { return text.find(name) != std::string::npos; };
+    function::Use use{Function{text}};
+    use.function.is_sliced = names("test_slices");
+    if (names("encrypt")) {
+        use = {Function{text}, function::KeyShape{{0xFF, 0x0F, 0, 0}, 4, 4, 4}};
+    } else if (names("observe")) {
+        use.function = {.source = text, .goal = Histogram{8}};
+    } else if (names("score")) {
+        use.function = {.source = text, .goal = Ranking{}};
+    }
+    return use;
+}
+
+void generate_kernels(const function::FlatProgram& program) {
+    using function::Instructions;
+    DeviceInfo gpu;
+    gpu.shared_bytes = 48 * u64{1024};
+    const function::SharedMemory memory(program, function::TableHome::banks, gpu,
+                                        program.has_scratch() ? 32 : 0);
+    for (const Instructions choice :
+         {Instructions::none, program.setting.is_sliced ? Instructions::logic_of_three
+                                                        : Instructions::sums_on_multiplier}) {
+        require(!function::generate_for_gpu(program, memory, choice).kernel.source.empty());
+    }
+    const bool vectorises = function::can_vectorise(program);
+    require(!function::generate_for_cpu(program, vectorises).kernel.source.empty());
+}
+
 void source(const std::string& text) {
     if (text.find("include") != std::string::npos) { // It could name any file of this machine.
         return;
     }
-    const Function file{text};
-    const auto translation = function::translate({file}, function::read_source(file, {}));
+    const function::Use use = use_of(text);
+    const Function file{"#include <sluice.h>\n#include <string.h>\n" + text};
+    const auto translation = function::translate(use, function::read_source(file, {}));
+    tolerate([&] {
+        const function::Parser parser(translation.file.tokens, translation.file.has_helpers);
+        return function::for_windows_compiler(function::restated_file(translation.file, parser));
+    });
     if (translation.program) {
         const std::array<u32, FUNCTION_DATA_WORDS> data{};
         static_cast<void>(function::interpret(*translation.program, 1, {data}, 10'000));
-        require(!function::generate_for_cpu(*translation.program, false).kernel.source.empty());
+        generate_kernels(translation.kernel_program.value_or(*translation.program));
     }
 }
 
