@@ -3,6 +3,7 @@
 #include "api/metered_trial.hpp"
 #include "api/workload.hpp"
 #include "sluice/sluice.hpp"
+#include "util/parse.hpp"
 
 namespace sluice {
 namespace {
@@ -54,10 +55,7 @@ public:
     explicit TrialSeries(const BenchOptions& options)
         : workload_(options.workload),
           step_(options.block_step.value_or(algorithm_of(workload_).program_blocks)) {
-        if (options.trials == 0 || options.trials > max_trials) {
-            throw InputError("trials",
-                             format("{} is not between 1 and {}", options.trials, max_trials));
-        }
+        require_between("trials", options.trials, 1, max_trials);
         require_trial_seconds(options.seconds);
         if (step_ > (algorithm_of(workload_).has_dag ? max_block_step : 0)) {
             throw InputError("block-step",

@@ -7,6 +7,7 @@
 #include "backend/opencl/backend.hpp"
 #include "platform/environment.hpp"
 #include "tune/choice.hpp"
+#include "util/parse.hpp"
 
 namespace sluice {
 namespace {
@@ -32,10 +33,7 @@ DeviceList DeviceManager::list() {
 
 WorkerThreads DeviceManager::select(const DeviceOptions& options, const Callbacks& callbacks) {
     validate(options.launch);
-    if (options.threads && (*options.threads == 0 || *options.threads > max_threads)) {
-        throw InputError("threads",
-                         format("{} is not between 1 and {}", *options.threads, max_threads));
-    }
+    require_between("threads", options.threads.value_or(1), 1, max_threads);
     if (!(options.device_timeout >= 2 * options.launch.max_latency)) {
         throw InputError("device-timeout", "must be at least twice the maximum latency");
     }

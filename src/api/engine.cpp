@@ -8,6 +8,7 @@
 #include "api/registry.hpp"
 #include "api/workload.hpp"
 #include "backend/cpu/backend.hpp"
+#include "core/callbacks.hpp"
 #include "engine/inline_loop.hpp"
 #include "engine/merge.hpp"
 #include "engine/search.hpp"
@@ -123,10 +124,7 @@ Result search_with_file(DeviceManager& device_manager, const function::FunctionS
                         SizedGoal goal, SearchOptions options, const Request& request) {
     if (!prepared.cpu_only_because.empty() && options.devices.empty()) {
         options.devices = "cpu";
-        if (options.on_notice) {
-            options.on_notice(prepared.cpu_only_because +
-                              ". As it is, the file runs only on the CPU");
-        }
+        notify(options, prepared.cpu_only_because + ". As it is, the file runs only on the CPU");
     }
     return search_for(device_manager, prepared.job, goal, options, request, prepared.dependencies);
 }
@@ -179,9 +177,9 @@ Result Engine::solve(const Puzzle& puzzle, const SearchOptions& options) {
 Result Engine::create2(const Create2& request, const SearchOptions& options) {
     const SizedGoal goal = goal_of(options, request.best != Create2::Best::none);
     const create2::SaltSearch search = create2::prepare_search(request);
-    if (request.create3 && (request.init_code || request.init_code_hash) && options.on_notice) {
-        options.on_notice(
-            "the init code is ignored, because a CREATE3 address does not depend on it");
+    if (request.create3 && (request.init_code || request.init_code_hash)) {
+        notify(options,
+               "the init code is ignored, because a CREATE3 address does not depend on it");
     }
     SearchOptions narrowed = options;
     if (search.only_index) {
@@ -213,9 +211,9 @@ Result Engine::genesis(const Genesis& block, const SearchOptions& options) {
     dated.time = block.time.value_or(static_cast<u32>(std::time(nullptr)));
     Result result = search_for(*device_manager_, sha256::make_genesis_job(dated), goal_of(options),
                                options, dated);
-    if (!block.time && result.resume_from && options.on_notice) {
-        options.on_notice(
-            format("to resume the search for this block, give its time too: {}", *dated.time));
+    if (!block.time && result.resume_from) {
+        notify(options,
+               format("to resume the search for this block, give its time too: {}", *dated.time));
     }
     return result;
 }

@@ -1,6 +1,7 @@
 // The experiments that show why a device runs at the speed that it does.
 #include "api/device_manager.hpp"
 #include "api/workload.hpp"
+#include "core/callbacks.hpp"
 #include "probe/array.hpp"
 #include "probe/ceilings.hpp"
 #include "sluice/sluice.hpp"
@@ -125,7 +126,7 @@ std::vector<Explanation> Engine::explain(const MeasureOptions& options) {
         explanation.rate = rate_of(snapshot->devices[0]);
         explanation.limits = probe::limits(worker_thread->device(),
                                            job->demand(device, explanation.tuning), options);
-        if (options.should_stop && options.should_stop()) {
+        if (wants_stop(options)) {
             break;
         }
         explanations.push_back(std::move(explanation));

@@ -9,6 +9,10 @@
 
 namespace sluice {
 
+/// Trials and estimates of work both start here. A nonce that grows in length is short only at
+/// first, and a long search spends most of its time on indices of about this size.
+inline constexpr u64 typical_index = u64{1} << 40U;
+
 inline constexpr Count all_indices = Count{1} << 64U;
 
 /// What a job that counts has counted in a range: the hits, or each bin of a histogram.

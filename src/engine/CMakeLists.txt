@@ -10,6 +10,7 @@ sluice_add_sources(sluice
   loader.cpp
   loop.cpp
   merge.cpp
+  progress.cpp
   range_tracker.cpp
   recount.cpp
   scheduler.cpp

@@ -2,6 +2,7 @@
 
 #include "platform/files.hpp"
 #include "util/fingerprint.hpp"
+#include "util/input_file.hpp"
 #include "util/text.hpp"
 
 #include <utility>
@@ -57,14 +58,16 @@ Checkpoint::Checkpoint(const std::string& name, const Search& search)
 }
 
 void Checkpoint::read() {
-    CheckpointRecord stored = read_checkpoint(name_, read_file(path_, max_checkpoint_bytes));
-    if (describe(stored) != describe(record_)) {
+    CheckpointRecord stored =
+        read_checkpoint(name_, read_input("checkpoint", path_.string(), max_checkpoint_bytes));
+    if (!has_same_job_and_goal(stored, record_) || stored.range != record_.range) {
         throw InputError(
             "checkpoint",
             format("{} belongs to another search, and is left as it was: it is for {}, "
                    "and this search is for {}",
                    quote(name_), describe(stored), describe(record_)));
     }
+    stored.whole_range = record_.whole_range; // The same range may now be a shard of another.
     record_ = std::move(stored);
     if (!hit_log_.open(record_.log)) {
         throw InputError("checkpoint",

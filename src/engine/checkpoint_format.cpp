@@ -68,7 +68,7 @@ bool fits_goal(const CheckpointRecord& record) {
         intersect(record.range, record.whole_range).count != record.range.count || size == 0) {
         return false;
     }
-    return description_of(record.goal).has_counts
+    return description_of(record.goal).has_counts()
                ? record.counts.size() == size && record.hits.empty()
                : record.counts.empty() && record.hits.size() <= size;
 }
@@ -183,6 +183,10 @@ CheckpointRecord read_checkpoint(const std::string& name, std::string_view text)
         throw refusal("is damaged: its ranges and hits do not fit together");
     }
     return record;
+}
+
+bool has_same_job_and_goal(const CheckpointRecord& a, const CheckpointRecord& b) {
+    return a.identity == b.identity && a.goal == b.goal && a.goal_size == b.goal_size;
 }
 
 std::string describe(const CheckpointRecord& record) {

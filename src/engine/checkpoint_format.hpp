@@ -42,4 +42,7 @@ CheckpointRecord read_checkpoint(const std::string& name, std::string_view text)
 /// Describes the search, as in "the lowest hit of solve sha256 1f0c... in 256 indices from 0".
 std::string describe(const CheckpointRecord& record);
 
+/// Whether the two are for the same search, apart from their ranges.
+bool has_same_job_and_goal(const CheckpointRecord& a, const CheckpointRecord& b);
+
 } // namespace sluice

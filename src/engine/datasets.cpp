@@ -12,11 +12,11 @@ namespace {
 
 /// Anything smaller is assumed to fit, which spares asking the device for its free memory.
 constexpr u64 always_fits_bytes = u64{1} << 20U;
-constexpr double slice_seconds = 0.02;
-constexpr u64 max_gpu_slices = 256;
+constexpr double build_batch_seconds = 0.02;
+constexpr u64 max_build_batches = 256;
 constexpr u64 spread_samples = 32;
 
-/// Runs the builder's kernel in short slices, two at a time, so that a search on the same device
+/// Runs the builder's kernel in short batches, two at a time, so that a search on the same device
 /// keeps getting its turn.
 void run_builder(Device& device, const DatasetBuilder& builder, const Buffers& buffers,
                  u64 elements, const std::function<void(double)>& progress) {
@@ -24,29 +24,29 @@ void run_builder(Device& device, const DatasetBuilder& builder, const Buffers& b
     tuning.block_size = std::min(128U, device.info().max_block_size);
     tuning.grid_size = device.info().is_gpu ? max_grid_size : 0;
     const auto program = load_in_fitting_blocks(device, builder.kernel, tuning, buffers);
-    // While a search shares the GPU, a slice spends most of its time waiting. Without a minimum
-    // size, that time would shrink the slices to almost nothing.
-    const u64 min_slice = device.info().is_gpu ? elements / max_gpu_slices : 0;
-    const BatchSizer::Limits limits{.wave = std::max(program->shape().resident_threads, min_slice),
-                                    .seconds = slice_seconds};
+    // While a search shares the GPU, a batch spends most of its time waiting. Without a minimum
+    // size, that time would shrink the batches to almost nothing.
+    const u64 min_batch = device.info().is_gpu ? elements / max_build_batches : 0;
+    const BatchSizer::Limits limits{.wave = std::max(program->shape().resident_threads, min_batch),
+                                    .seconds = build_batch_seconds};
 
     BatchSizer batch_sizer;
     std::deque<std::pair<Range, std::unique_ptr<QueuedBatch>>> in_flight;
     auto last_completion = Clock::now();
     for (u64 next = 0; next < elements || !in_flight.empty();) {
         if (next < elements && in_flight.size() < 2) {
-            const Range slice =
+            const Range batch =
                 intersect({next, batch_sizer.batch_size(limits, 0, {})}, {0, elements});
-            in_flight.emplace_back(slice, program->launch(builder.constants, slice));
-            next = static_cast<u64>(slice.end());
+            in_flight.emplace_back(batch, program->launch(builder.constants, batch));
+            next = static_cast<u64>(batch.end());
             continue;
         }
-        const Range slice = in_flight.front().first;
+        const Range batch = in_flight.front().first;
         in_flight.front().second->wait();
         in_flight.pop_front();
-        batch_sizer.record_time(slice.count,
+        batch_sizer.record_time(batch.count,
                                 seconds_since(std::exchange(last_completion, Clock::now())));
-        progress(static_cast<double>(slice.end()) / static_cast<double>(elements));
+        progress(static_cast<double>(batch.end()) / static_cast<double>(elements));
     }
 }
 

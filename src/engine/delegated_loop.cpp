@@ -1,5 +1,7 @@
 #include "engine/delegated_loop.hpp"
 
+#include "core/callbacks.hpp"
+
 namespace sluice {
 
 bool DelegatedLoop::wait(double seconds) {
@@ -8,7 +10,7 @@ bool DelegatedLoop::wait(double seconds) {
         receive(std::move(finished));
     }
     cancel_unless([&](Range range) { return tracker_->needs(range); });
-    return !callbacks_->should_stop || !callbacks_->should_stop();
+    return !wants_stop(*callbacks_);
 }
 
 void DelegatedLoop::drain() {

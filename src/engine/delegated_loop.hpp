@@ -15,7 +15,7 @@ public:
     DelegatedLoop(const Delegate& delegate, const Search& search, RangeTracker& tracker,
                   const Callbacks& callbacks)
         : delegate_(&delegate), job_(search.job),
-          counters_(description_of(search.goal).has_counts ? search.goal_size : 0),
+          counters_(description_of(search.goal).has_counts() ? search.goal_size : 0),
           tracker_(&tracker), callbacks_(&callbacks) {}
 
     /// Hands out parts, and waits up to `seconds`, and at most 0.1 s, for some to finish. Returns

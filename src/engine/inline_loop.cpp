@@ -1,5 +1,6 @@
 #include "engine/inline_loop.hpp"
 
+#include "core/callbacks.hpp"
 #include "engine/verify.hpp"
 #include "tune/choice.hpp"
 
@@ -44,7 +45,7 @@ bool InlineLoop::wait(double seconds) {
         }
     }
     report_.seconds += seconds_since(started);
-    return !callbacks_->should_stop || !callbacks_->should_stop();
+    return !wants_stop(*callbacks_);
 }
 
 Scheduler::Snapshot InlineLoop::snapshot() const {

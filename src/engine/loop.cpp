@@ -1,5 +1,7 @@
 #include "engine/loop.hpp"
 
+#include "core/callbacks.hpp"
+
 namespace sluice {
 namespace {
 
@@ -43,7 +45,7 @@ bool Loop::wait(double seconds) {
             }
         }
     }
-    return !callbacks_.should_stop || !callbacks_.should_stop();
+    return !wants_stop(callbacks_);
 }
 
 void Loop::drain() {
@@ -53,9 +55,7 @@ void Loop::drain() {
 
 void Loop::deliver_notices() {
     for (const std::string& notice : scheduler_->take_notices()) {
-        if (callbacks_.on_notice) {
-            callbacks_.on_notice(notice);
-        }
+        notify(callbacks_, notice);
     }
 }
 

@@ -1,8 +1,11 @@
 #include "engine/merge.hpp"
 
+#include "core/callbacks.hpp"
 #include "engine/checkpoint_format.hpp"
 #include "util/input_file.hpp"
 #include "util/text.hpp"
+
+#include <map>
 
 namespace sluice {
 namespace {
@@ -17,81 +20,87 @@ public:
                                     "merged",
                                     quote(name), describe(part)));
         }
-        for (const auto& [other_name, other] : parts_) {
-            require_compatible(name, part, other_name, other);
+        if (!collector_) {
+            first_name_ = name;
+            first_ = {.identity = part.identity,
+                      .goal = part.goal,
+                      .range = part.range,
+                      .goal_size = part.goal_size};
+            collector_ = description_of(part.goal).make_collector(nullptr, part.goal_size);
         }
+        if (!has_same_job_and_goal(part, first_)) {
+            throw InputError("checkpoint",
+                             format("{} is for {}, but {} is for {}", quote(first_name_),
+                                    describe(first_), quote(name), describe(part)));
+        }
+        if (!part.finished.empty()) {
+            add_finished(name, part.finished.front());
+        }
+        wanted_.add(part.whole_range);
+        Findings findings{{}, std::move(part.counts)};
         for (std::size_t i = 0; i < part.hits.size(); ++i) {
-            findings_.hits.push_back({part.hits[i], {}, {}, part.scores[i]});
+            findings.hits.push_back({part.hits[i], {}, {}, part.scores[i]});
         }
-        add_counts(findings_.counts, part.counts);
-        // The results are left out, as they may be large.
-        parts_.emplace_back(name, CheckpointRecord{.identity = part.identity,
-                                                   .goal = part.goal,
-                                                   .range = part.range,
-                                                   .finished = part.finished,
-                                                   .goal_size = part.goal_size,
-                                                   .whole_range = part.whole_range});
+        collector_->add(std::move(findings));
     }
 
+    /// At least one part must have been added.
     Result result(const Callbacks& callbacks) {
-        const CheckpointRecord& first = parts_.front().second;
-        const CollectorPtr collector =
-            description_of(first.goal).make_collector(nullptr, first.goal_size);
-        collector->add(std::move(findings_));
-        Findings total = collector->held();
+        Findings total = collector_->held();
         Result result;
         result.status =
             total.hits.empty() && is_zero(total.counts) ? Status::exhausted : Status::found;
         result.hits = std::move(total.hits);
-        store_counts(first.goal, std::move(total.counts), result);
-        for (const auto& [name, part] : parts_) {
-            result.searched += finished_in(part).count;
+        store_counts(first_.goal, std::move(total.counts), result);
+        for (const auto& [first, part] : finished_) {
+            result.searched += part.range.count;
         }
         result.resumed = result.searched;
-        for (const Range gap : missing_below(collector->needless_from())) {
+        for (const Range gap : missing_below(collector_->needless_from())) {
             result.status = Status::stopped;
-            if (callbacks.on_notice) {
-                callbacks.on_notice(format("no checkpoint has finished the {} indices from {}",
-                                           to_string(gap.count), gap.first));
-            }
+            notify(callbacks, format("no checkpoint has finished the {} indices from {}",
+                                     to_string(gap.count), gap.first));
         }
         return result;
     }
 
 private:
-    static Range finished_in(const CheckpointRecord& part) {
-        return part.finished.empty() ? Range{} : part.finished.front();
-    }
+    struct FinishedRange {
+        std::string name;
+        Range range;
+    };
 
-    static void require_compatible(const std::string& name, const CheckpointRecord& part,
-                                   const std::string& other_name, const CheckpointRecord& other) {
-        if (part.identity != other.identity || part.goal != other.goal ||
-            part.goal_size != other.goal_size) {
-            throw InputError("checkpoint",
-                             format("{} is for {}, but {} is for {}", quote(other_name),
-                                    describe(other), quote(name), describe(part)));
+    /// If the range overlaps any earlier one, it overlaps one of its two neighbours.
+    void add_finished(const std::string& name, Range range) {
+        const auto next = finished_.lower_bound(range.first);
+        for (const auto other :
+             {next == finished_.begin() ? finished_.end() : std::prev(next), next}) {
+            const Range both =
+                other == finished_.end() ? Range{} : intersect(range, other->second.range);
+            if (!both.empty()) {
+                throw InputError("checkpoint", format("{} and {} both hold the {} indices from {}",
+                                                      quote(other->second.name), quote(name),
+                                                      to_string(both.count), both.first));
+            }
         }
-        if (const Range both = intersect(finished_in(part), finished_in(other)); !both.empty()) {
-            throw InputError("checkpoint",
-                             format("{} and {} both hold the {} indices from {}", quote(other_name),
-                                    quote(name), to_string(both.count), both.first));
-        }
+        finished_.emplace(range.first, FinishedRange{name, range});
     }
 
     [[nodiscard]] std::vector<Range> missing_below(std::optional<u64> end) const {
-        RangeSet missing;
-        for (const auto& [name, part] : parts_) {
-            missing.add(part.whole_range);
-        }
-        for (const auto& [name, part] : parts_) {
-            missing.remove(finished_in(part));
+        RangeSet missing = wanted_;
+        for (const auto& [first, part] : finished_) {
+            missing.remove(part.range);
         }
         missing.remove(end ? Range::between(*end, all_indices) : Range{});
         return missing.ranges();
     }
 
-    std::vector<std::pair<std::string, CheckpointRecord>> parts_;
-    Findings findings_;
+    // The other parts are compared with the first, whose results are left out of this record.
+    std::string first_name_;
+    CheckpointRecord first_;
+    CollectorPtr collector_;
+    RangeSet wanted_;
+    std::map<u64, FinishedRange> finished_; // By its first index.
 };
 
 } // namespace

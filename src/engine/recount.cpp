@@ -46,7 +46,8 @@ bool Recounter::accepts(Program& program, const Job& job, const Bytes& constants
         try {
             job.count(more, sum);
         } catch (const UntestableIndex&) {
-            return true; // The kernel has given that index sluice's own meaning, which stands.
+            // The reference crashed where the kernel's result is defined, so its counts stand.
+            return true;
         }
         part.count += more.count;
     } while (part.end() < batch.end() && seconds_since(start) < reference_time_fraction * seconds);

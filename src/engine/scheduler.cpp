@@ -90,18 +90,22 @@ void Scheduler::finish(WorkerId worker, Count count, Findings findings) {
     }
 }
 
-void Scheduler::give_back(WorkerId worker, u64 false_hits) {
+void Scheduler::report_false_hits(WorkerId worker, u64 count) {
+    const std::scoped_lock lock(mutex_);
+    if (DeviceState* state = state_of(worker)) {
+        state->report.false_hits += count;
+        notices_.push_back(format("{} reported a hit that failed verification; its data will be "
+                                  "rebuilt, and the batch will be searched again",
+                                  state->report.id));
+    }
+}
+
+void Scheduler::give_back(WorkerId worker) {
     const std::scoped_lock lock(mutex_);
     if (state_of(worker) == nullptr) {
         return;
     }
     DeviceState& state = devices_[worker.device];
-    if (false_hits > 0) {
-        state.report.false_hits += false_hits;
-        notices_.push_back(format("{} reported a hit that failed verification; its data will be "
-                                  "rebuilt, and the batch will be searched again",
-                                  state.report.id));
-    }
     state.silent_seconds = 0;
     state.checking.reset();
     source_->give_back(state.leases.front().first);

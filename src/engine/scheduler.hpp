@@ -49,7 +49,9 @@ public:
     /// its oldest lease.
     void finish(WorkerId worker, Count count, Findings findings);
     /// Returns the device's oldest lease to the source, to be searched again.
-    void give_back(WorkerId worker, u64 false_hits);
+    void give_back(WorkerId worker);
+    /// Counts hits that failed verification, and warns of them.
+    void report_false_hits(WorkerId worker, u64 count);
     /// Has the source reopen what the device has finished, because its results may be wrong.
     void reopen_finished(WorkerId worker);
     /// Returns the job that the source would hand out now, or null.

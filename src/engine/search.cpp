@@ -1,5 +1,6 @@
 #include "engine/search.hpp"
 
+#include "core/callbacks.hpp"
 #include "engine/checkpoint.hpp"
 #include "engine/delegated_loop.hpp"
 #include "engine/inline_loop.hpp"
@@ -20,8 +21,8 @@ bool is_building(const Scheduler::Snapshot& snapshot) {
 }
 
 void warn_of_caveat(const Search& search, const Callbacks& callbacks) {
-    if (const auto caveat = search.job->caveat(search.range); caveat && callbacks.on_notice) {
-        callbacks.on_notice(*caveat);
+    if (const auto caveat = search.job->caveat(search.range)) {
+        notify(callbacks, *caveat);
     }
 }
 
@@ -53,7 +54,8 @@ public:
             report_record();
         } catch (const DeviceError& error) {
             const Result so_far = make_result(false);
-            throw SearchError(error.what() + progress_of(so_far) + how_to_go_on(so_far), so_far);
+            throw SearchError(error.what() + tested_part_note(so_far) + how_to_go_on(so_far),
+                              so_far);
         }
         Result result = make_result(keep_going);
         if (save_failure_) {
@@ -68,14 +70,15 @@ public:
         }
         const auto failure = loop_.with_source([&] { return tracker_.failure(); });
         if (failure && result.resume_from == failure->index()) {
-            throw FunctionError(failure->what() + progress_of(result), result, failure->signal());
+            throw FunctionError(failure->what() + tested_part_note(result), result,
+                                failure->signal());
         }
         return result;
     }
 
 private:
     /// Returns what an error's message should add about the part that was searched.
-    [[nodiscard]] std::string progress_of(const Result& so_far) const {
+    [[nodiscard]] std::string tested_part_note(const Result& so_far) const {
         const u64 untested = so_far.resume_from.value_or(0);
         return untested > search_->range.first
                    ? format(" (every index before {} was tested)", untested)
@@ -308,30 +311,6 @@ Result run_search_inline(InlineRunner& runner, const Search& search, const Searc
         return InlineLoop(runner, tracker, options);
     };
     return SearchController<InlineLoop>(search, options, make_loop).run();
-}
-
-double expected_indices(const Search& search) {
-    return estimate_progress(search, 0, 1).seconds_left.value_or(0);
-}
-
-Progress estimate_progress(const Search& search, Count searched, double rate) {
-    Progress progress;
-    progress.searched = searched;
-    progress.total = search.range.count;
-    progress.rate = rate;
-    auto to_go = static_cast<double>(search.range.count - searched);
-    const double chance = search.job->hit_chance();
-    if (search.goal == Goal::lowest && chance > 0) {
-        // Misses so far do not bring the next hit closer; only the end of the range does.
-        to_go = -std::expm1(-chance * to_go) / chance;
-        if (chance * static_cast<double>(search.range.count) > 2) {
-            progress.chance = -std::expm1(-chance * static_cast<double>(searched));
-        }
-    }
-    if (rate > 0) {
-        progress.seconds_left = to_go / rate;
-    }
-    return progress;
 }
 
 } // namespace sluice

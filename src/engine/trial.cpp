@@ -51,11 +51,9 @@ void require_no_failure(const Scheduler::Snapshot& snapshot) {
 } // namespace
 
 Range trial_range(const Job& job) {
-    // A nonce that grows in length is short only at first, so start where a real search spends most
-    // of its time.
-    constexpr u64 typical = u64{1} << 40U;
     const Range domain = job.domain();
-    return domain.count > Count{2} * typical ? Range::between(typical, domain.end()) : domain;
+    return domain.count > Count{2} * typical_index ? Range::between(typical_index, domain.end())
+                                                   : domain;
 }
 
 std::optional<Scheduler::Snapshot> run_trial(const WorkerThreads& worker_threads,

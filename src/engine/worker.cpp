@@ -224,7 +224,7 @@ std::optional<Count> Worker::finish_hits(const Lease& lease, ReportedHits found)
     // If the result buffer overflowed, the range is searched again in smaller batches.
     if (found.reported > hit_capacity && found.reported <= batch.count) {
         batch_sizer_.record_overflow(batch.count, found.reported);
-        scheduler_->give_back(id_, 0);
+        scheduler_->give_back(id_);
         return std::nullopt;
     }
     VerifiedHits verified =
@@ -276,7 +276,7 @@ Count Worker::finish_counts(const Lease& lease, ReportedHits found, double secon
 /// it is not asked while lower indices are waiting.
 void Worker::step_past_stop(const Job& job, Range rest) {
     if (!scheduler_->is_most_urgent(rest)) {
-        scheduler_->give_back(id_, 0);
+        scheduler_->give_back(id_);
         return;
     }
     scheduler_->report_checking(id_, rest.first);
@@ -294,12 +294,12 @@ void Worker::step_past_stop(const Job& job, Range rest) {
         if (!scheduler_->stop_at(failure)) {
             throw;
         }
-        scheduler_->give_back(id_, 0);
+        scheduler_->give_back(id_);
         return;
     }
     scheduler_->finish(id_, 1, std::move(findings));
     if (rest.count > 1) {
-        scheduler_->give_back(id_, 0);
+        scheduler_->give_back(id_);
     }
 }
 
@@ -307,15 +307,16 @@ void Worker::step_past_stop(const Job& job, Range rest) {
 /// back too. The fault may lie in its memory, where no sample would show it, so its datasets are
 /// rebuilt.
 void Worker::recover_from_false_hits(u64 false_hits) {
+    scheduler_->report_false_hits(id_, false_hits);
     if (std::ranges::any_of(current_.plan.datasets,
                             [](const Dataset& data) { return !!data.builder; })) {
         scheduler_->reopen_finished(id_);
     }
     auto_tuner_.fail_trial("it reported a false hit");
-    scheduler_->give_back(id_, false_hits);
+    scheduler_->give_back(id_);
     for (; !in_flight_.empty(); in_flight_.pop_front()) {
         in_flight_.front().queued->wait();
-        scheduler_->give_back(id_, 0);
+        scheduler_->give_back(id_);
     }
     if (++false_hit_score_ > max_false_hit_score) {
         throw DeviceError("it keeps reporting hits that fail verification");

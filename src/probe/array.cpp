@@ -1,5 +1,6 @@
 #include "probe/array.hpp"
 
+#include "core/callbacks.hpp"
 #include "probe/probes.hpp"
 #include "util/clock.hpp"
 
@@ -24,20 +25,20 @@ public:
         : window_size_(std::min({elements, window_elements, device.info().max_buffer_bytes / 4})),
           window_(device.allocate_staging(4 * window_size_)) {
         const u64 max_elements = device.info().max_buffer_bytes / 4;
-        for (u64 first = 0; first < elements; first += slices_.back().range.last() - first + 1) {
+        for (u64 first = 0; first < elements; first += parts_.back().range.last() - first + 1) {
             const u64 count = std::min(max_elements, elements - first);
             const auto buffer = device.allocate(4 * count);
-            slices_.push_back({{first, count}, buffer, load(device, add_kernel(), buffer)});
+            parts_.push_back({{first, count}, buffer, load(device, add_kernel(), buffer)});
         }
     }
 
     /// Calls visit(buffer, byte offset, window, first element) until it returns false.
     template <class Visit> bool each_window(const Visit& visit) {
-        for (const Slice& slice : slices_) {
-            for (u64 at = 0; at < slice.range.count; at += window_size_) {
-                const u64 count = std::min(window_size_, static_cast<u64>(slice.range.count - at));
-                if (!visit(*slice.buffer, 4 * at, std::span(window_.get(), 4 * count),
-                           slice.range.first + at)) {
+        for (const Part& part : parts_) {
+            for (u64 at = 0; at < part.range.count; at += window_size_) {
+                const u64 count = std::min(window_size_, static_cast<u64>(part.range.count - at));
+                if (!visit(*part.buffer, 4 * at, std::span(window_.get(), 4 * count),
+                           part.range.first + at)) {
                     return false;
                 }
             }
@@ -50,10 +51,10 @@ public:
         const Bytes constants = add_constants(array_addend);
         const auto start = Clock::now();
         std::vector<std::unique_ptr<QueuedBatch>> in_flight;
-        for (const Slice& slice : slices_) {
-            for (u64 at = 0; at < slice.range.count; at += u64{max_batch}) {
-                const Range batch = intersect({at, max_batch}, {0, slice.range.count});
-                in_flight.push_back(slice.program->launch(constants, batch));
+        for (const Part& part : parts_) {
+            for (u64 at = 0; at < part.range.count; at += u64{max_batch}) {
+                const Range batch = intersect({at, max_batch}, {0, part.range.count});
+                in_flight.push_back(part.program->launch(constants, batch));
             }
         }
         std::ranges::for_each(in_flight, &QueuedBatch::wait);
@@ -61,7 +62,7 @@ public:
     }
 
 private:
-    struct Slice {
+    struct Part {
         Range range;
         std::shared_ptr<Buffer> buffer;
         std::unique_ptr<Program> program;
@@ -69,7 +70,7 @@ private:
 
     u64 window_size_;
     std::shared_ptr<u8> window_;
-    std::vector<Slice> slices_;
+    std::vector<Part> parts_;
 };
 
 std::span<u32> elements_in(std::span<u8> window) {
@@ -90,7 +91,7 @@ void require_array_fits(Device& device, u64 elements) {
 }
 
 std::optional<ArrayResult> add_to_array(Device& device, u64 elements, const Callbacks& callbacks) {
-    const auto wanted = [&] { return !callbacks.should_stop || !callbacks.should_stop(); };
+    const auto wanted = [&] { return !wants_stop(callbacks); };
     DeviceArray array(device, elements);
     double transfer_seconds = 0;
     const auto send = [&](Buffer& buffer, u64 offset, std::span<u8> window, u64 element) {

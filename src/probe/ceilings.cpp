@@ -1,5 +1,6 @@
 #include "probe/ceilings.hpp"
 
+#include "core/callbacks.hpp"
 #include "kernel/variants.hpp"
 #include "probe/probes.hpp"
 #include "util/clock.hpp"
@@ -202,8 +203,7 @@ std::vector<Limit> measure(Device& device, const Demand* demand, const Callbacks
     std::vector<Limit> found;
     for (const CeilingKind& kind : kinds) {
         const double demanded = demand != nullptr ? kind.demanded(*demand) : 1;
-        if (kind.applies(device.info()) && demanded > 0 &&
-            !(callbacks.should_stop && callbacks.should_stop())) {
+        if (kind.applies(device.info()) && demanded > 0 && !wants_stop(callbacks)) {
             found.push_back(
                 {{device.info().id, kind.name, kind.description, kind.unit, kind.measure(meter)},
                  demanded});

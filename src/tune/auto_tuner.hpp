@@ -10,8 +10,8 @@ namespace sluice {
 
 /// The user's overrides come first, then stored settings, then the defaults. A long search with
 /// neither overrides nor stored settings tries other settings on its own batches, and stores the
-/// best. It varies only settings that need no compilation, so the device never waits. It reads no
-/// clock: all its times come from record_batch().
+/// best. On a GPU it varies only settings that need no compilation, so the device never waits. It
+/// reads no clock: all its times come from record_batch().
 class AutoTuner {
 public:
     static constexpr double seconds_before_tuning = 5;

@@ -1,6 +1,7 @@
 #include "tune/choice.hpp"
 
 #include "core/device.hpp"
+#include "util/parse.hpp"
 
 namespace sluice {
 namespace {
@@ -8,11 +9,9 @@ namespace {
 constexpr unsigned max_streams = 8;
 constexpr unsigned warp_threads = 32;
 
-void require_between(const char* option, std::optional<unsigned> value, unsigned lowest,
-                     unsigned highest) {
-    if (value && (*value < lowest || *value > highest)) {
-        throw InputError(option, format("{} is not between {} and {}", *value, lowest, highest));
-    }
+void require_if_set(const char* option, std::optional<unsigned> value, unsigned lowest,
+                    unsigned highest) {
+    require_between(option, value.value_or(lowest), lowest, highest);
 }
 
 std::optional<unsigned> unless_zero(unsigned value) {
@@ -44,12 +43,12 @@ void validate_for_gpu(const Tuning& tuning, const TuningSpace& space, const Devi
 } // namespace
 
 void validate(const LaunchOptions& options) {
-    require_between("block-size", options.block_size, 1, 1024);
-    require_between("grid-size", options.grid_size, 1, max_grid_size);
-    require_between("work-per-thread", options.work_per_thread, 1, 1U << 20U);
-    require_between("streams", options.streams, 1, max_streams);
-    require_between("register-cap", options.register_cap, 24, 255);
-    require_between("intensity", options.intensity, 8, 31);
+    require_if_set("block-size", options.block_size, 1, 1024);
+    require_if_set("grid-size", options.grid_size, 1, max_grid_size);
+    require_if_set("work-per-thread", options.work_per_thread, 1, 1U << 20U);
+    require_if_set("streams", options.streams, 1, max_streams);
+    require_if_set("register-cap", options.register_cap, 24, 255);
+    require_if_set("intensity", options.intensity, 8, 31);
     if (!(options.max_latency >= 0.001) || options.max_latency > 5) {
         throw InputError("max-latency", "must be between 1 ms and 5 s");
     }
@@ -93,7 +92,7 @@ Tuning with_overrides(Tuning tuning, const LaunchOptions& options, const TuningS
                                 space.name, join(space.variants)));
     }
     tuning.streams = options.streams.value_or(tuning.streams);
-    require_between("streams", tuning.streams, 1, max_streams);
+    require_if_set("streams", tuning.streams, 1, max_streams);
     if (device.backend != Backend::cpu) {
         tuning.block_size = options.block_size.value_or(tuning.block_size);
         tuning.grid_size = options.grid_size.value_or(tuning.grid_size);

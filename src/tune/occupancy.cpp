@@ -2,6 +2,7 @@
 // NVIDIA's cuda_occupancy.h.
 #include "sluice/explain.hpp"
 #include "tune/cards.hpp"
+#include "util/parse.hpp"
 #include "util/text.hpp"
 
 #include <algorithm>
@@ -66,9 +67,7 @@ unsigned blocks_by_registers(const Architecture& sm, unsigned registers, unsigne
 }
 
 void validate(const KernelUse& use) {
-    if (use.block_size == 0 || use.block_size > 1024) {
-        throw InputError("block-size", format("{} is not between 1 and 1024", use.block_size));
-    }
+    require_between("block-size", use.block_size, 1, 1024);
     if (use.registers > 255) {
         throw InputError("registers",
                          format("a thread has at most 255 registers, not {}", use.registers));

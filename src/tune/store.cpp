@@ -33,8 +33,11 @@ class DamagedTuningFile : public Error {
 TuningStore::Key key_of(const DeviceInfo& device, const TuningSpace& space) {
     // The best CPU variant does not depend on how many threads run it.
     const bool is_cpu = device.backend == Backend::cpu;
+    // The name may hold that of a user's file, which need not be UTF-8 as JSON must be.
+    const Json name =
+        Json::parse(Json(space.name).dump(-1, ' ', false, Json::error_handler_t::replace));
     return {printable(is_cpu ? device.name : format("{}, {} units", device.name, device.units)),
-            printable(is_cpu ? join(device.features, " ") : device.driver), space.name,
+            printable(is_cpu ? join(device.features, " ") : device.driver), name.get<std::string>(),
             format("{:016x}", space.revision)};
 }
 
@@ -47,6 +50,10 @@ unsigned number_in(const Json& object, const char* name) {
 }
 
 TuningStore::StoredTunings parse(const std::string& text) {
+    if (text.size() > max_file_bytes) {
+        throw DamagedTuningFile(
+            format("it is longer than the limit of {}", byte_size(max_file_bytes)));
+    }
     if (is_nested_too_deeply(text)) {
         throw DamagedTuningFile("it is nested too deeply");
     }
@@ -75,7 +82,7 @@ TuningStore::StoredTunings read(const fs::path& path) {
         return {};
     }
     try {
-        return parse(read_file(path, max_file_bytes));
+        return parse(read_file(path, max_file_bytes + 1));
     } catch (const Json::parse_error& error) {
         throw DamagedTuningFile(format("it is not valid JSON at byte {}", error.byte));
     } catch (const Json::exception& error) {

@@ -5,6 +5,7 @@
 #include "util/text.hpp"
 
 #include <atomic>
+#include <filesystem>
 #include <iostream>
 
 namespace sluice {
@@ -21,6 +22,9 @@ void require_within(const std::string& option, const std::string& name, std::siz
 } // namespace
 
 std::string read_input(const std::string& option, const std::string& path, std::size_t limit) {
+    std::error_code no_size;
+    const auto size = std::filesystem::file_size(path, no_size);
+    require_within(option, quote(path), no_size ? 0 : size, limit);
     std::string contents;
     try {
         contents = read_file(path, limit + 1);

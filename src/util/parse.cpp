@@ -126,6 +126,12 @@ Count parse_integer(const std::string& option, std::string_view text, Count min,
     return *value;
 }
 
+void require_between(const std::string& option, u64 value, u64 lowest, u64 highest) {
+    if (value < lowest || value > highest) {
+        throw InputError(option, format("{} is not between {} and {}", value, lowest, highest));
+    }
+}
+
 std::string_view trim(std::string_view text) {
     constexpr std::string_view white_space = " \t\r\n";
     text.remove_prefix(std::min(text.find_first_not_of(white_space), text.size()));

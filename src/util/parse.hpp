@@ -42,4 +42,7 @@ std::string lower_case(std::string_view text);
 /// Returns the trimmed pieces between the separators, including empty ones.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
+/// Throws InputError, naming `option`, unless `value` is from `lowest` to `highest`.
+void require_between(const std::string& option, u64 value, u64 lowest, u64 highest);
+
 } // namespace sluice

@@ -156,7 +156,7 @@ TEST(Commands, BadInputIsExitTwoAndNamesTheFlag) {
         {"keysearch --cipher rc4 --plaintext 00 --ciphertext 00 --key 00 --key-mask ffff",
          "--key-mask: has 2 bytes"},
         {"keysearch --cipher rc4 --plaintext 00 --ciphertext 00 --key 00 --drop 65537",
-         "--drop: is for a stream cipher, and at most 65536"},
+         "--drop: 65537 is not between 0 and 65536"},
         {"grind 00", " header: a sha256d header has 80 bytes"},
         {"grind --header=00", " --header: a sha256d header has 80 bytes"},
         {"describe csh", " format: 'csh' is not one of"},

@@ -156,6 +156,9 @@ TEST_F(Dags, ARangeWhoseHitsCameFromADamagedDagCountsAsNotSearched) {
         EXPECT_EQ(error.so_far().searched, first.searched);
     }
 
+    // The next search leaves a worker behind, which must not share the hooks with a later one.
+    device->on_load = nullptr;
+    device->on_launch = nullptr;
     options.on_hit = nullptr;
     options.should_stop = [] { return true; };
     const Result resumed = run_search(workers, all, options);

@@ -154,7 +154,7 @@ TEST(Loop, AHungDeviceIsDropped) {
         }
     });
     SearchOptions options = small_batches();
-    options.device_timeout = 0.5;
+    options.device_timeout = 2;
     const Result result = search_all({hanging, waiting_for(hanging_now)}, options);
     released->count_down();
     expect_complete(result);

@@ -49,7 +49,8 @@ TEST(Restarts, AWorkerOfAnEarlierGenerationCannotTouchItsSuccessorsLease) {
     ASSERT_TRUE(scheduler.take(successor, request, false));
 
     scheduler.finish(hung, 10, {});
-    scheduler.give_back(hung, 1);
+    scheduler.report_false_hits(hung, 1);
+    scheduler.give_back(hung);
     scheduler.fail(hung, std::make_exception_ptr(DeviceError("late")));
     EXPECT_FALSE(scheduler.take(hung, request, false));
     EXPECT_EQ(tracker.searched(), 0U);

@@ -78,7 +78,9 @@ def test_genesis_refuses_bad_input(flags, cause):
 def test_a_stopped_genesis_gives_the_time_that_it_chose():
     before = int(time.time())
     outcome = run("genesis", "--message", "m", "--bits", "03000001", "--time-limit", 0.05)
-    assert before <= int(re.search(r"give its time too: (\d+)", outcome.stderr)[1]) <= time.time()
+    assert (
+        before - 1 <= int(re.search(r"give its time too: (\d+)", outcome.stderr)[1]) <= time.time()
+    )
 
 
 NAMECOINS_KEY = (

@@ -222,6 +222,23 @@ def test_shards_merge_to_the_result_of_the_whole(mixer, tmp_path, goal):
     assert (twice.returncode, "both hold the 23334 indices" in twice.stderr) == (2, True)
 
 
+@pytest.mark.parametrize("start", [1, 19])
+def test_parts_that_share_one_index_do_not_merge(mixer, tmp_path, start):
+    paths = [tmp_path / f"{first}.json" for first in (10, 100, start)]
+    for path in paths:
+        result_of(
+            *mixer(), "--count-hits", "--start", path.stem, "--count", 10, "--checkpoint", path
+        )
+    assert "both hold the 1 indices" in run("merge", *paths).stderr
+
+
+def test_a_finished_range_that_becomes_a_shard_is_not_the_whole(mixer, tmp_path):
+    search = (*mixer(), "--count-hits", "--checkpoint", tmp_path / "part")
+    result_of(*search, "--count", 100)
+    result_of(*search, "--count", 200, "--shard", "0/2")
+    assert "finished the 100 indices from 100" in run("merge", tmp_path / "part").stderr
+
+
 def test_only_the_parts_of_one_experiment_merge(mixer, tmp_path):
     goals = [["--top", 1], ["--top", 2], ["--top", 1, "--score-limit", 1], ["--with-score"]]
     paths = [tmp_path / f"{number}.json" for number in range(len(goals))]
@@ -276,9 +293,9 @@ def test_a_count_is_shown_as_a_power_of_two(file):
 @pytest.mark.parametrize(
     ("source", "flags", "cause"),
     [
-        (MIXER, "--histogram 0", "--histogram: must be from 1 to 16777216, not 0"),
-        (MIXER, "--histogram 16777217", "--histogram: must be from 1 to 16777216"),
-        (MIXER, "--bottom 2^21", "--bottom: must be from 1 to 1048576"),
+        (MIXER, "--histogram 0", "--histogram: 0 is not between 1 and 16777216"),
+        (MIXER, "--histogram 16777217", "--histogram: 16777217 is not between 1 and"),
+        (MIXER, "--bottom 2^21", "--bottom: 2097152 is not between 1 and 1048576"),
         (MIXER, "--top 1 --bottom 1", "cannot be combined with --top"),
         (MIXER, "--count-hits --all", "--all: cannot be combined"),
         (MIXER, "--count-hits --with-score", "--with-score: needs hits"),

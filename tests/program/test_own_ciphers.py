@@ -130,7 +130,7 @@ def test_the_checkpoint_is_private_and_belongs_to_one_cipher(file, tmp_path):
             "reads outside the key; the search has a key of 8",
         ),
         (CIPHER, "????", "--block-bytes 5", "takes whole blocks of 5 bytes"),
-        (CIPHER, "????", "--block-bytes 0", "--block-bytes: must be from 1"),
+        (CIPHER, "????", "--block-bytes 0", "--block-bytes: 0 is not between 1"),
         (CIPHER, "?" * 18, "", "72 bits are unknown, and the limit is 64"),
         (CIPHER, "????", "--cipher rc4", "cannot be combined with --cipher"),
         (CIPHER, "????", "--drop 1", "--drop: does not apply"),

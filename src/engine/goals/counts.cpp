@@ -4,7 +4,7 @@
 namespace sluice {
 namespace {
 
-/// A sum cannot be taken apart, so it gets only ranges that nothing can drop any more.
+/// A range's counts cannot be subtracted later, so ranges are added only in order.
 class CountsCollector final : public Collector {
 public:
     CountsCollector(JobPtr job, u64 size) : Collector(std::move(job)), this_run_(size) {}

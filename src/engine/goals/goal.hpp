@@ -1,4 +1,5 @@
-// What a search can be after. To add a goal, write its collector and give it a row in goal.cpp.
+// What a search can be after. Each goal has a collector and a row in goal.cpp, and
+// docs/extending.md says what else a new one needs.
 #pragma once
 
 #include "engine/goals/collector.hpp"
@@ -23,7 +24,11 @@ struct GoalDescription {
     CollectorPtr (*make_collector)(JobPtr job, u64 size);
     /// An experiment's checkpoint has format 2, and holds all of its results.
     bool is_experiment = false;
-    bool has_counts = false;
+    /// Puts the collected counts into their fields of a result. It is null for a goal that has
+    /// none.
+    void (*store_counts)(Counts counts, Result& result) = nullptr;
+
+    [[nodiscard]] bool has_counts() const { return store_counts != nullptr; }
 };
 
 const GoalDescription& description_of(Goal goal);
@@ -31,7 +36,7 @@ const GoalDescription& description_of(Goal goal);
 /// Returns null if no goal has that name.
 const GoalDescription* find_goal(std::string_view name);
 
-/// Puts the counts that `goal` has collected into their fields of `result`.
+/// Does nothing for a goal that has no counts.
 void store_counts(Goal goal, Counts counts, Result& result);
 
 } // namespace sluice

@@ -20,10 +20,11 @@ struct KnownText {
 
 KnownText read_text(const CipherSpec& spec, const KeySearch& search) {
     require_valid_text(spec.sizes(), search);
-    if (search.drop > (spec.block_bytes == 1 ? KeySearch::max_drop : 0)) {
+    if (search.drop > 0 && spec.block_bytes > 1) {
         throw InputError("drop",
-                         format("is for a stream cipher, and at most {}", KeySearch::max_drop));
+                         format("is for a stream cipher, and {} is a block cipher", spec.name));
     }
+    require_between("drop", search.drop, 0, KeySearch::max_drop);
     return {search.plaintext, search.ciphertext, static_cast<u32>(8 * search.ciphertext.size()),
             search.drop};
 }

@@ -4,6 +4,7 @@
 #include "core/plan.hpp"
 #include "family/dag/constants.kernel.h"
 #include "sluice/devices.hpp"
+#include "util/parse.hpp"
 #include "util/text.hpp"
 
 namespace sluice::dag {
@@ -21,9 +22,7 @@ inline u64 pages_in_part(u64 pages, u32 part, u32 parts) {
 inline u64 checked_dataset_bytes(u64 bytes) {
     constexpr u64 min = u64{32} << 10U; // ProgPoW takes the first 16 KiB as its cache.
     constexpr u64 max = u64{16} << 30U;
-    if (bytes < min || bytes > max) {
-        throw InputError("dataset-size", format("{} is not between {} and {}", bytes, min, max));
-    }
+    require_between("dataset-size", bytes, min, max);
     return bytes;
 }
 

@@ -64,7 +64,7 @@ public:
     }
 
     [[nodiscard]] Demand demand(const DeviceInfo& device, const Tuning& tuning) const override {
-        const MessageLayout typical = layout_at(std::min(domain().last(), u64{1} << 40U));
+        const MessageLayout typical = layout_at(std::min(domain().last(), typical_index));
         return spec().variants.demand(typical, device, tuning);
     }
 
