@@ -4,6 +4,7 @@ sluice_add_sources(sluice
   coins.cpp
   controller.cpp
   figures.cpp
+  login.cpp
   mine.cpp
   pool_order.cpp
   sensors.cpp

@@ -1,9 +1,7 @@
 #include "mining/client.hpp"
 
-#include "mining/protocol/address.hpp"
+#include "mining/login.hpp"
 #include "net/threads.hpp"
-#include "platform/files.hpp"
-#include "util/parse.hpp"
 #include "util/text.hpp"
 
 #include <random>
@@ -17,25 +15,14 @@ constexpr Seconds max_retry_delay(30);
 constexpr double healthy_seconds = 10;
 /// The wait before a redirect is followed, so that a loop of redirects does not flood a pool.
 constexpr double min_redirect_seconds = 0.2;
-/// The limits on redirects in a row, and on the sum of their waits. A row ends with an accepted
-/// share, or with a connection that lasts and wastes none.
+/// The limits on redirects in a row, and on the sum of their waits. Both restart after an accepted
+/// share, or after a healthy connection on which no share still awaits acceptance.
 constexpr unsigned max_redirects = 3;
 constexpr double max_redirect_seconds = 30;
 constexpr std::size_t max_unanswered_shares = 64;
 /// Shorter passwords, such as "x", are no secret, and hiding them would garble every message.
 constexpr std::size_t min_secret_length = 3;
 constexpr std::size_t max_shown_length = 300;
-
-void read_cookie(const std::string& path, Pool& pool) {
-    try {
-        const std::string cookie(split(read_file(path, 4096), '\n').front());
-        pool.user = cookie.substr(0, cookie.find(':'));
-        pool.password = cookie.substr(std::min(pool.user.size() + 1, cookie.size()));
-    } catch (const std::system_error& error) {
-        throw NetworkError(
-            format("cannot read the cookie file {}: {}", quote(path), error.code().message()));
-    }
-}
 
 void redact(const std::string& secret, std::string& text) {
     for (std::size_t at = 0;
@@ -70,37 +57,6 @@ private:
     std::future<std::shared_ptr<Session>> opened_;
 };
 
-Login login_for(const MineOptions& options, std::string agent) {
-    if (options.vote > 0xffff) {
-        throw InputError("vote", "must be at most 65535");
-    }
-    Login login{options.algorithm,
-                std::move(agent),
-                "",
-                "",
-                options.version_rolling,
-                options.extranonce_subscribe,
-                options.vote,
-                options.payout_script};
-    if (options.payout_script.size() > max_payout_script_bytes) {
-        throw InputError("payout-script",
-                         format("is longer than the limit of {} bytes", max_payout_script_bytes));
-    }
-    const std::string_view address = trim(options.payout_address);
-    if (coin_of(options.algorithm).payout == PayoutKind::address) {
-        login.payout_script.clear();
-        login.payout_address = address;
-    } else if (!address.empty()) {
-        if (!options.payout_script.empty()) {
-            throw InputError("payout-script", "cannot be combined with a payout address");
-        }
-        const Payout payout = payout_for(address);
-        login.payout_script = payout.script;
-        login.payout_address = payout.needs_node ? address : "";
-    }
-    return login;
-}
-
 std::string random_rig_id() {
     std::random_device entropy;
     std::string id;
@@ -114,12 +70,8 @@ std::string random_rig_id() {
 
 Client::Client(const std::vector<PoolOptions>& pools, const MineOptions& options, std::string agent)
     : options_(&options), coin_(&coin_of(options.algorithm)),
-      login_(login_for(options, std::move(agent))), order_(pools.size(), options.failback),
-      memories_(pools.size()), rig_id_(random_rig_id()) {
-    if (pools.empty()) {
-        throw InputError(
-            "url", "is required, because there is no default pool; use --demo to mine without one");
-    }
+      login_(login_for(options, std::move(agent))), pools_(usable_pools(pools, options, login_)),
+      order_(pools.size(), options.failback), memories_(pools.size()), rig_id_(random_rig_id()) {
     for (const auto& [name, seconds] : {std::pair{"response-timeout", options.response_timeout},
                                         {"work-timeout", options.work_timeout},
                                         {"failback", options.failback}}) {
@@ -128,31 +80,13 @@ Client::Client(const std::vector<PoolOptions>& pools, const MineOptions& options
         }
     }
     net::validate(options.tls);
-    const auto proxy =
-        options.proxy.empty() ? std::nullopt : std::optional(parse_proxy(options.proxy));
-    for (const PoolOptions& given : pools) {
-        Pool& pool = pools_.emplace_back(parse_pool(given));
-        pool.proxy = options.demo ? std::nullopt : proxy;
-        if (!coin_->dialects.contains(pool.scheme)) {
-            throw InputError("url",
-                             format("has a scheme that cannot be used for {}; use stratum+tcp://",
-                                    options.algorithm));
-        }
-        if (pool.scheme != Scheme::http && pool.user.empty()) {
-            throw InputError("user", format("is required for {}", pool.endpoint.text()));
-        }
-        if (pool.scheme == Scheme::http && coin_->payout != PayoutKind::none &&
-            login_.payout_script.empty() && login_.payout_address.empty()) {
-            throw InputError(
-                "payout",
-                "is required to mine on a node: it is the address that gets each block's reward");
-        }
-    }
 }
 
-void Client::run(Miner& miner, const std::stop_token& stop) {
-    miner_ = &miner;
-    login_.why_unusable = [&miner](const BlockHeader& block) { return miner.why_unusable(block); };
+void Client::run(ClientListener& listener, const std::stop_token& stop) {
+    listener_ = &listener;
+    login_.why_unusable = [&listener](const BlockHeader& block) {
+        return listener.why_unusable(block);
+    };
     Seconds delay = first_retry_delay;
     unsigned passes = 0;
     PoolFailure last;
@@ -160,12 +94,12 @@ void Client::run(Miner& miner, const std::stop_token& stop) {
         if (const auto pool = order_.next(seconds_since(started_))) {
             current_ = *pool;
             last = mine_on_current_pool(last.was_working, stop);
-            delay = last.was_healthy ? Seconds(0) : delay;
-            passes = last.was_healthy ? 0 : passes;
+            delay = last.has_lasted ? Seconds(0) : delay;
+            passes = last.has_lasted ? 0 : passes;
             continue;
         }
         if (options_->retries && ++passes > *options_->retries) {
-            miner.on_pools_exhausted(last.message);
+            listener.on_pools_exhausted(last.message);
             return;
         }
         sleep_unless_stopped(delay, stop);
@@ -179,7 +113,7 @@ Client::PoolFailure Client::mine_on_current_pool(bool follows_working_pool,
     PoolFailure failure;
     try {
         session = open(current_, pools_[current_], stop);
-        begin_visit(follows_working_pool);
+        begin_attempt(follows_working_pool);
         while (true) {
             session = run_session(session, stop);
         }
@@ -187,8 +121,9 @@ Client::PoolFailure Client::mine_on_current_pool(bool follows_working_pool,
         failure.message =
             format("{}: {}", (session ? session->pool() : pools_[current_]).endpoint.text(),
                    sanitized(error.what()));
-        miner_->on_disconnected(stop.stop_requested() ? "" : failure.message,
-                                session ? session->codec().unanswered() : std::vector<Share>{});
+        listener_->on_disconnected(stop.stop_requested() ? "" : failure.message,
+                                   session ? session->codec().unanswered()
+                                           : std::vector<PoolShare>{});
     }
     set_active_session(nullptr);
     if (!session) {
@@ -198,24 +133,24 @@ Client::PoolFailure Client::mine_on_current_pool(bool follows_working_pool,
         memories_[current_].refuses_extranonce_subscription = true;
     }
     const bool has_lasted =
-        seconds_since(visit_.opened) - visit_.redirect_seconds > healthy_seconds;
-    failure.was_working = (visit_.has_sent_share ? visit_.accepts_shares : has_lasted) &&
+        seconds_since(attempt_.opened) - attempt_.redirect_seconds > healthy_seconds;
+    failure.was_working = (attempt_.has_sent_share ? attempt_.accepts_shares : has_lasted) &&
                           !session->has_failed_shares();
     if (failure.was_working) {
         order_.on_working_pool_lost();
     } else {
         order_.on_wasted_work(current_, seconds_since(started_));
     }
-    failure.was_healthy = has_lasted;
+    failure.has_lasted = has_lasted;
     return failure;
 }
 
-void Client::begin_visit(bool follows_working_pool) {
+void Client::begin_attempt(bool follows_working_pool) {
     using enum ShareWatch::Role;
-    visit_ = {};
+    attempt_ = {};
     // A node's rare shares are blocks, which are worth waiting for.
     if (pools_.size() > 1 && pools_[current_].scheme != Scheme::http) {
-        visit_.role = follows_working_pool && order_.is_suspect(current_) ? on_trial : has_backup;
+        attempt_.role = follows_working_pool && order_.is_suspect(current_) ? unproven : has_backup;
     }
 }
 
@@ -235,8 +170,8 @@ std::shared_ptr<Session> Client::run_session(const std::shared_ptr<Session>& ses
                                              const std::stop_token& stop) {
     set_active_session(session);
     const Pool& pool = session->pool();
-    session->set_role(visit_.role);
-    miner_->on_connected(pool, session->codec().dialect());
+    session->set_role(attempt_.role);
+    listener_->on_connected(pool, session->codec().dialect());
     std::optional<Failback> failback;
     if (current_ != 0) {
         const Seconds delay(order_.failback_wait(seconds_since(started_)));
@@ -251,9 +186,9 @@ std::shared_ptr<Session> Client::run_session(const std::shared_ptr<Session>& ses
         const std::size_t room =
             max_unanswered_shares -
             std::min(max_unanswered_shares, session->codec().unanswered().size());
-        std::vector<Share> shares = miner_->take_shares(room);
+        std::vector<PoolShare> shares = listener_->take_shares(room);
         if (!shares.empty()) {
-            visit_.has_sent_share = visit_.awaits_accepted_share = true;
+            attempt_.has_sent_share = attempt_.awaits_accepted_share = true;
         }
         CodecOutput output = session->step(std::move(shares), Seconds(0.1));
         forward_output(output, pool);
@@ -263,10 +198,10 @@ std::shared_ptr<Session> Client::run_session(const std::shared_ptr<Session>& ses
             }
         }
         if (auto back = failback ? failback->take() : nullptr) {
-            miner_->on_disconnected("the first pool is back", session->codec().unanswered());
+            listener_->on_disconnected("the first pool is back", session->codec().unanswered());
             current_ = 0;
             order_.on_failback();
-            begin_visit(true);
+            begin_attempt(true);
             set_active_session(nullptr);
             return back;
         }
@@ -288,20 +223,20 @@ std::shared_ptr<Session> Client::reach_first_pool(Seconds delay, const std::stop
 
 std::shared_ptr<Session> Client::follow_redirect(Session& from, const Pool& to, double wait_seconds,
                                                  const std::stop_token& stop) {
-    if (from.seconds_open() > healthy_seconds && !visit_.awaits_accepted_share) {
-        visit_.redirects_in_a_row = 0;
-        visit_.redirect_seconds = 0;
+    if (from.seconds_open() > healthy_seconds && !attempt_.awaits_accepted_share) {
+        attempt_.redirects_in_a_row = 0;
+        attempt_.redirect_seconds = 0;
     }
-    const bool is_on_trial = visit_.role == ShareWatch::Role::on_trial;
-    const double seconds_left =
-        (is_on_trial ? options_->response_timeout : max_redirect_seconds) - visit_.redirect_seconds;
-    if (++visit_.redirects_in_a_row > max_redirects || seconds_left <= 0) {
-        visit_.accepts_shares = false;
+    const bool is_unproven = attempt_.role == ShareWatch::Role::unproven;
+    const double seconds_left = (is_unproven ? options_->response_timeout : max_redirect_seconds) -
+                                attempt_.redirect_seconds;
+    if (++attempt_.redirects_in_a_row > max_redirects || seconds_left <= 0) {
+        attempt_.accepts_shares = false;
         throw NetworkError("the server keeps redirecting the miner");
     }
     const Seconds wait(std::max(min_redirect_seconds, std::min(wait_seconds, seconds_left)));
-    visit_.redirect_seconds += wait.count();
-    miner_->on_disconnected(
+    attempt_.redirect_seconds += wait.count();
+    listener_->on_disconnected(
         format("{} redirects the miner to {}{}", from.pool().endpoint.text(), to.endpoint.text(),
                wait_seconds > 0 ? ", after a wait of " + duration_text(wait.count()) : ""),
         {});
@@ -309,39 +244,39 @@ std::shared_ptr<Session> Client::follow_redirect(Session& from, const Pool& to, 
     from.close();
     sleep_unless_stopped(wait, stop);
     auto moved = open(current_, to, stop);
-    miner_->on_disconnected("", from.codec().unanswered());
+    listener_->on_disconnected("", from.codec().unanswered());
     return moved;
 }
 
 void Client::forward_output(CodecOutput& output, const Pool& pool) {
     if (output.target) {
-        miner_->on_target(*output.target);
+        listener_->on_target(*output.target);
     }
     if (output.work) {
         output.work->name = sanitized(output.work->name);
-        miner_->on_job(std::move(*output.work));
+        listener_->on_job(std::move(*output.work));
     }
     for (ShareResult& result : output.share_results) {
         result.rejection =
             result.rejection ? std::optional(sanitized(*result.rejection)) : std::nullopt;
-        miner_->on_share_result(result);
-        visit_.accepts_shares = !result.rejection;
-        if (visit_.accepts_shares) {
+        listener_->on_share_result(result);
+        attempt_.accepts_shares = !result.rejection;
+        if (attempt_.accepts_shares) {
             order_.on_accepted_share(current_);
-            visit_.awaits_accepted_share = false;
-            visit_.role = std::min(visit_.role, ShareWatch::Role::has_backup);
-            visit_.redirects_in_a_row = 0;
-            visit_.redirect_seconds = 0;
+            attempt_.awaits_accepted_share = false;
+            attempt_.role = std::min(attempt_.role, ShareWatch::Role::has_backup);
+            attempt_.redirects_in_a_row = 0;
+            attempt_.redirect_seconds = 0;
         }
     }
-    for (const Share& share : output.lost) {
-        miner_->on_share_lost(share);
+    for (const PoolShare& share : output.lost) {
+        listener_->on_share_lost(share);
     }
     for (const std::string& message : output.messages) {
-        miner_->on_message(sanitized(message));
+        listener_->on_message(sanitized(message));
     }
     for (const std::string& warning : output.warnings) {
-        miner_->warn(format("{}: {}", pool.endpoint.text(), sanitized(warning)));
+        listener_->warn(format("{}: {}", pool.endpoint.text(), sanitized(warning)));
     }
 }
 
@@ -354,7 +289,7 @@ std::shared_ptr<Session> Client::open(std::size_t pool_index, Pool pool,
     }
     return Session::open(
         pool, login_, memories_[pool_index], *options_, stop, [&](const std::string& warning) {
-            miner_->warn(format("{}: {}", pool.endpoint.text(), sanitized(warning)));
+            listener_->warn(format("{}: {}", pool.endpoint.text(), sanitized(warning)));
         });
 }
 
@@ -362,7 +297,7 @@ std::optional<Pool> Client::redirected(const Pool& pool, const net::Endpoint& to
     const bool elsewhere = !to.host.empty() && to.host != pool.endpoint.host;
     if (pool.scheme == Scheme::http || printable(to.host) != to.host ||
         (elsewhere && !options_->follow_any_redirect)) {
-        miner_->warn(
+        listener_->warn(
             format("a redirect from {} to {} is ignored; --follow-any-redirect allows other hosts",
                    pool.endpoint.text(), quote(sanitized(to.host))));
         return std::nullopt;

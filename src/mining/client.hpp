@@ -11,14 +11,15 @@ namespace sluice::mining {
 
 /// The side of the miner that a Client talks to. These calls come from the client's threads. Text
 /// from a pool has been made printable, and has had any password removed.
-class Miner {
+class ClientListener {
 public:
-    virtual ~Miner() = default;
+    virtual ~ClientListener() = default;
 
     virtual void on_connected(const Pool& pool, const std::string& dialect) = 0;
     /// All jobs are now invalid, and the `unanswered` shares will never get an answer. `why` is
     /// empty if there is nothing to report.
-    virtual void on_disconnected(const std::string& why, const std::vector<Share>& unanswered) = 0;
+    virtual void on_disconnected(const std::string& why,
+                                 const std::vector<PoolShare>& unanswered) = 0;
     /// Returns the reason if the miner cannot work on the block. Two threads may call it at once.
     [[nodiscard]] virtual std::optional<std::string>
     why_unusable(const BlockHeader& block) const = 0;
@@ -26,10 +27,10 @@ public:
     /// Shares must meet this target from now on, whichever job they are for.
     virtual void on_target(const Digest& target) = 0;
     /// Removes and returns up to `max_count` shares that wait to be sent, oldest first.
-    virtual std::vector<Share> take_shares(std::size_t max_count) = 0;
+    virtual std::vector<PoolShare> take_shares(std::size_t max_count) = 0;
     virtual void on_share_result(const ShareResult& result) = 0;
     /// The pool has answered so many later shares that no answer to this one is expected.
-    virtual void on_share_lost(const Share& share) = 0;
+    virtual void on_share_lost(const PoolShare& share) = 0;
     /// The pool has sent a message for the user.
     virtual void on_message(const std::string& message) = 0;
     virtual void warn(const std::string& text) = 0;
@@ -46,9 +47,9 @@ public:
     /// the client. `agent` is the name and version that pools are told.
     Client(const std::vector<PoolOptions>& pools, const MineOptions& options, std::string agent);
 
-    /// Exchanges jobs and shares between the pools and `miner`, until a stop is requested or no
+    /// Exchanges jobs and shares between the pools and `listener`, until a stop is requested or no
     /// pool is left. Call it once, on a thread of its own.
-    void run(Miner& miner, const std::stop_token& stop);
+    void run(ClientListener& listener, const std::stop_token& stop);
     /// Tells the client that shares are waiting. Any thread may call it.
     void wake();
     /// Sets the rate that pools are told, if the user wants that. Any thread may call it.
@@ -56,7 +57,7 @@ public:
 
 private:
     /// What has happened since the miner last chose a pool, including where that redirected it.
-    struct Visit {
+    struct PoolAttempt {
         Clock::time_point opened = Clock::now();
         ShareWatch::Role role = ShareWatch::Role::only_pool;
         bool has_sent_share = false;
@@ -69,8 +70,8 @@ private:
     };
     struct PoolFailure {
         std::string message;
-        /// Whether the pool worked for long enough to reset the count of retries.
-        bool was_healthy = false;
+        /// Whether the connection lasted long enough to reset the count of retries.
+        bool has_lasted = false;
         /// Whether it took shares, as far as is known, until its connection ended.
         bool was_working = false;
     };
@@ -84,7 +85,7 @@ private:
     std::shared_ptr<Session> reach_first_pool(Seconds delay, const std::stop_token& stop);
     std::shared_ptr<Session> follow_redirect(Session& from, const Pool& to, double wait_seconds,
                                              const std::stop_token& stop);
-    void begin_visit(bool follows_working_pool);
+    void begin_attempt(bool follows_working_pool);
     /// Sets the session that wake() wakes.
     void set_active_session(const std::shared_ptr<Session>& session);
     void forward_output(CodecOutput& output, const Pool& pool);
@@ -98,13 +99,13 @@ private:
 
     const MineOptions* options_;
     const Coin* coin_;
-    std::vector<Pool> pools_;
     Login login_;
-    Miner* miner_ = nullptr;
+    std::vector<Pool> pools_;
+    ClientListener* listener_ = nullptr;
     std::size_t current_ = 0;
     Clock::time_point started_ = Clock::now();
     PoolOrder order_;
-    Visit visit_;
+    PoolAttempt attempt_;
     /// One for each pool. The failback thread uses the first, and only while a backup is current.
     std::vector<PoolMemory> memories_;
     std::atomic<double> rate_ = 0;

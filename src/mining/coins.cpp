@@ -1,7 +1,7 @@
 #include "mining/coins.hpp"
 
 #include "mining/demo/dialects.hpp"
-#include "mining/protocol/codec.hpp"
+#include "mining/protocol/dialects.hpp"
 #include "reference/ethash.hpp"
 #include "util/text.hpp"
 
@@ -12,8 +12,7 @@ std::vector<DialectAttempt> with_then_without_extensions(CodecMaker make) {
     return {{make}, {make, false}};
 }
 
-Coin ethash_coin(const char* algorithm, const char* lookalike,
-                 std::optional<u64> first_long_epoch_block) {
+Coin ethash_coin(const char* algorithm, std::optional<u64> first_long_epoch_block) {
     return {
         .algorithm = algorithm,
         .dialects =
@@ -25,7 +24,6 @@ Coin ethash_coin(const char* algorithm, const char* lookalike,
         .demo = &demo_ethereum_stratum,
         .epoch_source = EpochSource::seed,
         .first_long_epoch_block = first_long_epoch_block,
-        .lookalike = lookalike,
         .takes_rate_reports = true};
 }
 
@@ -60,8 +58,8 @@ const std::vector<Coin>& coins() {
          .dialects = {{Scheme::stratum, with_then_without_extensions(stratum_v1)}},
          .demo = &demo_heavycoin_stratum,
          .has_heavycoin_header = true},
-        ethash_coin("ethash", "etchash", std::nullopt),
-        ethash_coin("etchash", "ethash", reference::first_etchash_block),
+        ethash_coin("ethash", std::nullopt),
+        ethash_coin("etchash", reference::first_etchash_block),
         kawpow_coin("kawpow", ravencoin_node),
         kawpow_coin("firopow", firo_node, EpochSource::height_and_seed, PayoutKind::address),
         {.algorithm = "progpowz",
@@ -87,6 +85,19 @@ const Coin& coin_of(const std::string& algorithm) {
         throw InputError("algorithm", format("{} cannot be mined", quote(algorithm)));
     }
     return *coin;
+}
+
+std::string lookalikes_of(const Coin& coin) {
+    const auto dialect_of = [](const Coin& row) {
+        return row.dialects.at(Scheme::stratum).front().make;
+    };
+    std::vector<std::string> flags;
+    for (const Coin& other : coins()) {
+        if (&other != &coin && dialect_of(other) == dialect_of(coin)) {
+            flags.push_back("-a " + other.algorithm);
+        }
+    }
+    return join(flags, " or ");
 }
 
 std::string algorithms_where(bool (*test)(const Coin&)) {

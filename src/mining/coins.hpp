@@ -32,7 +32,7 @@ enum class EpochSource : u8 {
 
 /// What a node needs in order to pay for a block.
 enum class PayoutKind : u8 {
-    none, ///< The node has been told itself.
+    none, ///< The node's own configuration has the address.
     script,
     address,
 };
@@ -47,8 +47,6 @@ struct Coin {
     /// With EpochSource::seed, epochs are twice as long from this block on, and skip every second
     /// seed.
     std::optional<u64> first_long_epoch_block{};
-    /// An algorithm whose jobs look the same, so that only rejections reveal a wrong choice.
-    std::string lookalike{};
     PayoutKind payout = PayoutKind::none;
     bool takes_rate_reports = false;
     /// Whether its header is Heavycoin's, which has a vote and its own Merkle tree.
@@ -59,6 +57,10 @@ const std::vector<Coin>& coins();
 
 /// Throws InputError if the algorithm cannot be mined.
 const Coin& coin_of(const std::string& algorithm);
+
+/// Returns "-a X or -a Y" for the other coins whose pools speak the same dialect, so that only
+/// rejections reveal a wrong choice. It is empty if there are none.
+std::string lookalikes_of(const Coin& coin);
 
 /// Returns the algorithms of the coins that pass `test`, as a list for a message.
 std::string algorithms_where(bool (*test)(const Coin&));

@@ -185,11 +185,11 @@ void MiningController::on_connected(const Pool& pool, const std::string& dialect
 }
 
 void MiningController::on_disconnected(const std::string& why,
-                                       const std::vector<Share>& unanswered) {
+                                       const std::vector<PoolShare>& unanswered) {
     loop_.with_source([&] {
         source_.stop();
         pool_status_.connected = false;
-        for (const Share& share : unanswered) {
+        for (const PoolShare& share : unanswered) {
             shares_.add_stale(share.device);
         }
         if (!why.empty()) {
@@ -230,16 +230,17 @@ void MiningController::on_share_result(const ShareResult& result) {
         }
         queue_event({result.rejection ? "rejected" : "accepted", result.rejection.value_or(""),
                      devices_[result.share.device].id, share});
-        const std::string& lookalike = coin_of(algorithm_->name).lookalike;
-        if (shares_.rejections_in_a_row() == rejections_before_hint && !lookalike.empty()) {
-            queue_warning(
-                format("the pool rejects shares that the reference confirms; does it want -a {}?",
-                       lookalike));
+        if (shares_.rejections_in_a_row() != rejections_before_hint) {
+            return;
+        }
+        if (const std::string others = lookalikes_of(coin_of(algorithm_->name)); !others.empty()) {
+            queue_warning(format(
+                "the pool rejects shares that the reference confirms; does it want {}?", others));
         }
     });
 }
 
-void MiningController::on_share_lost(const Share& share) {
+void MiningController::on_share_lost(const PoolShare& share) {
     loop_.with_source([&] { shares_.add_stale(share.device); });
 }
 
@@ -255,7 +256,7 @@ void MiningController::warn(const std::string& text) {
     loop_.with_source([&] { queue_warning(text); });
 }
 
-std::vector<Share> MiningController::take_shares(std::size_t max_count) {
+std::vector<PoolShare> MiningController::take_shares(std::size_t max_count) {
     return loop_.with_source([&] { return source_.take_shares(max_count); });
 }
 

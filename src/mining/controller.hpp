@@ -15,7 +15,7 @@ namespace sluice::mining {
 /// take leases from the source and return hits, and the thread that calls run() reports. What they
 /// share is guarded by the search loop's lock. Events are queued, so that the user's callbacks run
 /// only on the thread that calls run(), with no lock held.
-class MiningController final : private Miner {
+class MiningController final : private ClientListener {
 public:
     /// Starts the workers, which idle until there is a job. `algorithm`, `options` and `client`
     /// must outlive the controller.
@@ -29,15 +29,15 @@ public:
 private:
     // These are called by the client's threads.
     void on_connected(const Pool& pool, const std::string& dialect) override;
-    void on_disconnected(const std::string& why, const std::vector<Share>& unanswered) override;
+    void on_disconnected(const std::string& why, const std::vector<PoolShare>& unanswered) override;
     void on_job(PoolJob job) override;
     void on_target(const Digest& target) override;
     void on_share_result(const ShareResult& result) override;
-    void on_share_lost(const Share& share) override;
+    void on_share_lost(const PoolShare& share) override;
     void on_message(const std::string& message) override;
     void on_pools_exhausted(const std::string& why) override;
     void warn(const std::string& text) override;
-    std::vector<Share> take_shares(std::size_t max_count) override;
+    std::vector<PoolShare> take_shares(std::size_t max_count) override;
     [[nodiscard]] std::optional<std::string> why_unusable(const BlockHeader& block) const override;
 
     /// Delivers events and reports until the user stops the miner or the time limit passes.

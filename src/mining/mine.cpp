@@ -1,5 +1,6 @@
 #include "mining/mine.hpp"
 
+#include "core/callbacks.hpp"
 #include "mining/block_jobs.hpp"
 #include "mining/controller.hpp"
 #include "mining/demo/pool.hpp"
@@ -24,9 +25,9 @@ std::vector<LaunchOptions> launches_for(const WorkerThreads& workers, const Mine
         launches.push_back(is_listed ? listed[std::min(gpus++, listed.size() - 1)]
                                      : options.launch);
     }
-    if (gpus < listed.size() && options.on_notice) {
-        options.on_notice(format("launch settings were given for {} GPUs, but the miner has {}",
-                                 listed.size(), gpus));
+    if (gpus < listed.size()) {
+        notify(options, format("launch settings were given for {} GPUs, but the miner has {}",
+                               listed.size(), gpus));
     }
     return launches;
 }

@@ -88,8 +88,8 @@ void Session::log_in(const std::function<void(const std::string&)>& warn) {
     }
 }
 
-CodecOutput Session::step(std::vector<Share> shares, Seconds wait) {
-    for (Share& share : shares) {
+CodecOutput Session::step(std::vector<PoolShare> shares, Seconds wait) {
+    for (PoolShare& share : shares) {
         share.sent = Clock::now();
         watch_.on_sent(seconds_open());
         codec_->submit(std::move(share));

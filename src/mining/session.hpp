@@ -31,11 +31,11 @@ public:
 
     /// Sends `shares` and any other message that is due, waits up to `wait` for the pool, and
     /// returns what has come from it since the last step.
-    CodecOutput step(std::vector<Share> shares, Seconds wait);
+    CodecOutput step(std::vector<PoolShare> shares, Seconds wait);
     void set_role(ShareWatch::Role role) { watch_.set_role(role); }
     /// Tells the pool the rate, if that is due.
     void report_rate(double hashes_per_second, const std::string& rig_id);
-    /// Closes the connection. Only pool() and codec() may be called afterwards.
+    /// Closes the connection. Afterwards, step() and wake() must not be called.
     void close() { transport_.reset(); }
     /// Makes step() return early. Any thread may call it.
     void wake() { transport_->wake(); }

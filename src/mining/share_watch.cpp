@@ -18,7 +18,7 @@ void ShareWatch::on_result(double now, bool is_accepted, bool is_waiting) {
     waiting_since_ = is_waiting ? std::optional(now) : std::nullopt;
     if (is_accepted) {
         rejections_ = rejected_jobs_ = 0;
-        role_ = role_ == Role::on_trial ? Role::has_backup : role_;
+        role_ = role_ == Role::unproven ? Role::has_backup : role_;
         return;
     }
     first_rejection_ = rejections_++ == 0 ? now : first_rejection_;
@@ -26,12 +26,12 @@ void ShareWatch::on_result(double now, bool is_accepted, bool is_waiting) {
 }
 
 std::optional<std::string> ShareWatch::why_to_leave(double now) const {
-    const bool is_on_trial = role_ == Role::on_trial;
+    const bool is_unproven = role_ == Role::unproven;
     if (now - waiting_since_.value_or(now) >
-        response_timeout_ * (is_on_trial ? 1 : share_timeout_factor)) {
+        response_timeout_ * (is_unproven ? 1 : share_timeout_factor)) {
         return "the server does not answer shares";
     }
-    if (is_on_trial && rejections_ > 0) {
+    if (is_unproven && rejections_ > 0) {
         return "the server still rejects shares";
     }
     if ((rejections_ >= max_rejections && rejected_jobs_ >= max_rejected_jobs) ||

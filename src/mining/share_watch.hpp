@@ -20,8 +20,8 @@ public:
         only_pool,
         has_backup,
         /// The miner has left a working backup for a pool that failed before. One rejection or one
-        /// late answer ends the trial, and an accepted share passes it.
-        on_trial,
+        /// late answer makes the miner leave it again, and an accepted share proves it.
+        unproven,
     };
 
     explicit ShareWatch(double response_timeout) : response_timeout_(response_timeout) {}

@@ -50,7 +50,7 @@ void MiningSource::stop() {
 
 void MiningSource::set_target(const Digest& target) {
     target_ = target;
-    std::erase_if(unsent_shares_, [&](const Share& share) {
+    std::erase_if(unsent_shares_, [&](const PoolShare& share) {
         if (share.hash > target) {
             shares_->add_stale(share.device);
         }
@@ -58,8 +58,8 @@ void MiningSource::set_target(const Digest& target) {
     });
 }
 
-std::vector<Share> MiningSource::take_shares(std::size_t max_count) {
-    std::vector<Share> shares;
+std::vector<PoolShare> MiningSource::take_shares(std::size_t max_count) {
+    std::vector<PoolShare> shares;
     for (; !unsent_shares_.empty() && shares.size() < max_count; unsent_shares_.pop_front()) {
         shares.push_back(std::move(unsent_shares_.front()));
     }

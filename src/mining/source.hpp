@@ -31,7 +31,7 @@ public:
     /// From now on, a hit whose hash is above `target` is not a share, whatever its job's target.
     void set_target(const Digest& target);
     /// Removes and returns up to `max_count` unsent shares, oldest first.
-    std::vector<Share> take_shares(std::size_t max_count);
+    std::vector<PoolShare> take_shares(std::size_t max_count);
 
     [[nodiscard]] bool has_work() const { return next().has_value(); }
     /// See MiningStatus::switch_delay_p99.
@@ -86,7 +86,7 @@ private:
     std::deque<Lease> returned_;
     /// One for each recent job. The last belongs to the current job.
     std::deque<ResumePoint> resume_points_;
-    std::deque<Share> unsent_shares_;
+    std::deque<PoolShare> unsent_shares_;
     std::optional<Clock::time_point> switching_since_;
     std::deque<double> switch_delays_;
 };

@@ -1,17 +1,40 @@
 #include "mining/unused_options.hpp"
 
+#include "core/callbacks.hpp"
 #include "mining/coins.hpp"
 #include "util/text.hpp"
 
+#include <algorithm>
+
 namespace sluice::mining {
+namespace {
+
+/// Whether the text has what copying from a web page or a word processor tends to add.
+bool has_stray_characters(std::string_view text) {
+    constexpr std::array marks{"\u00a0", "\u200b", "\ufeff", "\u2018",
+                               "\u2019", "\u201c", "\u201d"};
+    return text.starts_with(' ') || text.ends_with(' ') ||
+           std::ranges::any_of(text, [](u8 byte) { return byte < ' '; }) ||
+           std::ranges::any_of(
+               marks, [&](const char* mark) { return text.find(mark) != std::string_view::npos; });
+}
+
+} // namespace
 
 void report_unused_options(const MineOptions& options) {
     bool has_tls = false;
     bool has_node = false;
     for (const PoolOptions& given : options.pools) {
         const Pool pool = parse_pool(given);
-        if (!pool.warning.empty() && options.on_notice) {
-            options.on_notice(format("{}: {}", pool.endpoint.text(), pool.warning));
+        if (!pool.warning.empty()) {
+            notify(options, format("{}: {}", pool.endpoint.text(), pool.warning));
+        }
+        if (has_stray_characters(pool.user) || has_stray_characters(pool.password)) {
+            notify(
+                options,
+                format("{}: the user or the password has an invisible character, a curly quote or "
+                       "a space at one end, and is sent as it is",
+                       pool.endpoint.text()));
         }
         has_tls = has_tls || pool.endpoint.tls;
         has_node = has_node || pool.scheme == Scheme::http;
@@ -21,8 +44,8 @@ void report_unused_options(const MineOptions& options) {
                          "needs a URL with TLS, such as stratum+tls://");
     }
     const auto warn_if = [&](bool is_unused, const char* option, const std::string& purpose) {
-        if (is_unused && options.on_notice) {
-            options.on_notice(format("--{} is ignored: it is only for {}", option, purpose));
+        if (is_unused) {
+            notify(options, format("--{} is ignored: it is only for {}", option, purpose));
         }
     };
     const Coin& coin = coin_of(options.algorithm);

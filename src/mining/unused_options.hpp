@@ -5,8 +5,8 @@
 
 namespace sluice::mining {
 
-/// Warns of each such option, and of a login that is ambiguous, through `on_notice`. For an unused
-/// TLS option it throws InputError instead, because the user would believe that a clear-text
+/// Warns of each such option, and of a login that looks mistyped, through `on_notice`. For an
+/// unused TLS option it throws InputError instead, because the user would believe that a clear-text
 /// connection was protected.
 void report_unused_options(const MineOptions& options);
 

@@ -35,7 +35,7 @@ struct PoolJob {
     std::function<std::optional<WorkUnit>(u64 serial)> unit;
 };
 
-struct Share {
+struct PoolShare {
     RpcCall call;
     /// The position, in the search loop, of the device that found the share.
     std::size_t device = 0;
@@ -47,7 +47,7 @@ struct Share {
 };
 
 struct ShareResult {
-    Share share;
+    PoolShare share;
     /// The pool's reason, or `nullopt` if it accepted the share.
     std::optional<std::string> rejection;
     /// The seconds from sending the share to the answer.

@@ -6,37 +6,42 @@
 #include "util/parse.hpp"
 #include "util/text.hpp"
 
+#include <algorithm>
+
 namespace sluice::fuzz {
 
 struct PoolDialect {
-    const char* name;
     mining::CodecMaker make;
-    const char* algorithm;
+    const mining::Coin* coin;
 };
 
-inline constexpr std::array<PoolDialect, 15> pool_dialects{
-    {{"Stratum v1", mining::stratum_v1, "sha256d"},
-     {"Heavycoin's Stratum", mining::stratum_v1, "heavy"},
-     {"EthereumStratum/1.0.0", mining::ethereum_stratum, "ethash"},
-     {"plain stratum", mining::plain_stratum, "etchash"},
-     {"KawPow Stratum", mining::kawpow_stratum, "kawpow"},
-     {"eth-proxy", mining::eth_proxy, "ethash"},
-     {"eth_getWork", mining::eth_getwork, "ethash"},
-     {"getblocktemplate", mining::block_template, "sha256d"},
-     {"pprpcsb", mining::ravencoin_node, "kawpow"},
-     {"Firo's Stratum", mining::kawpow_stratum, "firopow"},
-     {"Firo's pprpcsb", mining::firo_node, "firopow"},
-     {"Zano's eth-proxy", mining::eth_proxy, "progpowz"},
-     {"Ergo's Stratum", mining::ergo_stratum, "autolykos2"},
-     {"Ergo's REST interface", mining::ergo_node, "autolykos2"},
-     {"Iron Fish's Stratum", mining::iron_fish_stratum, "fishhash"}}};
+/// Returns each codec in the table of coins, once for each way in which a coin makes it read a job.
+inline std::vector<PoolDialect> pool_dialects() {
+    std::vector<PoolDialect> all;
+    for (const mining::Coin& coin : mining::coins()) {
+        for (const auto& [scheme, attempts] : coin.dialects) {
+            for (const mining::DialectAttempt& attempt : attempts) {
+                const auto is_alike = [&](const PoolDialect& known) {
+                    return known.make == attempt.make &&
+                           known.coin->epoch_source == coin.epoch_source &&
+                           known.coin->first_long_epoch_block == coin.first_long_epoch_block &&
+                           known.coin->has_heavycoin_header == coin.has_heavycoin_header;
+                };
+                if (std::ranges::none_of(all, is_alike)) {
+                    all.push_back({attempt.make, &coin});
+                }
+            }
+        }
+    }
+    return all;
+}
 
 /// Does with a new job what the miner would: builds its first two work units, and submits a share
 /// for each. A job with a DAG has only one unit.
 inline void submit_shares(mining::Codec& codec, const mining::PoolJob& job) {
     for (u64 serial = 0; serial < 2; ++serial) {
         if (const auto unit = job.unit(serial)) {
-            mining::Share share;
+            mining::PoolShare share;
             share.call = unit->submission({unit->range.first,
                                            Bytes(32),
                                            {{"header", to_hex(unit->block.header)},
@@ -56,7 +61,7 @@ struct PoolCoverage {
 /// Gives each line of `text` to a new codec as one message, until the codec ends the connection.
 inline PoolCoverage play_pool(const PoolDialect& dialect, std::string_view text) {
     const auto codec =
-        dialect.make({dialect.algorithm, "fuzz", "user.rig", "x", true, true, 1, {0x51}});
+        dialect.make({dialect.coin->algorithm, "fuzz", "user.rig", "x", true, true, 1, {0x51}});
     PoolCoverage coverage;
     const auto take_job = [&] {
         mining::CodecOutput output = codec->take_output();

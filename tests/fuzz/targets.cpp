@@ -56,7 +56,8 @@ std::string file_with(const std::string& text) {
 }
 
 void pool(const std::string& text) {
-    for (const PoolDialect& dialect : pool_dialects) {
+    static const std::vector<PoolDialect> dialects = pool_dialects();
+    for (const PoolDialect& dialect : dialects) {
         play_pool(dialect, text);
     }
 }
@@ -160,16 +161,19 @@ void tuning(const std::string& text) { static_cast<void>(TuningStore(file_with(t
 /// The functions that the text names decide what it is used for.
 function::Use use_of(const std::string& text) {
     const auto names = [&](const char* name) { return text.find(name) != std::string::npos; };
-    function::Use use{Function{text}};
-    use.function.is_sliced = names("test_slices");
+    Function file{"#include <sluice.h>\n#include <string.h>\n" + text};
     if (names("encrypt")) {
-        use = {Function{text}, function::KeyShape{{0xFF, 0x0F, 0, 0}, 4, 4, 4}};
-    } else if (names("observe")) {
-        use.function = {.source = text, .goal = Histogram{8}};
-    } else if (names("score")) {
-        use.function = {.source = text, .goal = Ranking{}};
+        file.data.resize(8);
+        return {file, function::KeyShape{{0xff, 0x0f, 0, 0}, 4, 4, 4}};
     }
-    return use;
+    if (names("observe")) {
+        file.goal = Histogram{8};
+    } else if (names("score")) {
+        file.goal = Ranking{};
+    } else {
+        file.is_sliced = names("test_slices");
+    }
+    return {file};
 }
 
 void generate_kernels(const function::FlatProgram& program) {
@@ -191,9 +195,10 @@ void source(const std::string& text) {
     if (text.find("include") != std::string::npos) { // It could name any file of this machine.
         return;
     }
+    const auto no_macros = [](const std::set<std::string>& /*headers*/) { return std::string(); };
     const function::Use use = use_of(text);
-    const Function file{"#include <sluice.h>\n#include <string.h>\n" + text};
-    const auto translation = function::translate(use, function::read_source(file, {}));
+    const auto translation =
+        function::translate(use, function::read_source(use.function, no_macros));
     tolerate([&] {
         const function::Parser parser(translation.file.tokens, translation.file.has_helpers);
         return function::for_windows_compiler(function::restated_file(translation.file, parser));

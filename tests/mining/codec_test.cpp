@@ -1,6 +1,7 @@
 // Tests of the protocols' codecs and parsers, which need no network.
+#include "fuzz/pool_dialects.hpp"
 #include "mining/protocol/address.hpp"
-#include "mining/protocol/codec.hpp"
+#include "mining/protocol/dialects.hpp"
 #include "support/checks.hpp"
 #include "support/vectors.hpp"
 #include "util/bytes.hpp"
@@ -114,11 +115,9 @@ TEST(Codecs, ABadMessageAtWorstWarnsOrEndsTheConnection) {
                                 ~u64{0}, hash};
     Random random(14);
     std::size_t warnings = 0;
-    for (const CodecMaker make :
-         {stratum_v1, ethereum_stratum, plain_stratum, kawpow_stratum, eth_proxy, eth_getwork,
-          block_template, ravencoin_node, firo_node, ergo_stratum, ergo_node, iron_fish_stratum}) {
-        for (int round = 0; round < 600; ++round) {
-            const auto codec = make(login_for("ethash"));
+    for (const auto& [make, coin] : fuzz::pool_dialects()) {
+        for (int round = 0; round < 400; ++round) {
+            const auto codec = make(login_for(coin->algorithm));
             codec->start();
             codec->tick(0);
             // Any exception but a NetworkError fails the test.

@@ -1,7 +1,7 @@
 // The table of coins, and the dialects that only one coin speaks.
 #include "api/registry.hpp"
 #include "core/rule.hpp"
-#include "mining/protocol/codec.hpp"
+#include "mining/protocol/dialects.hpp"
 #include "reference/ethash.hpp"
 #include "support/checks.hpp"
 
@@ -61,8 +61,9 @@ TEST(Coins, ZanosEmptyJobPausesTheMinerOnce) {
     EXPECT_EQ(unit_of(*codec).value_or(mining::WorkUnit{}).block.chain.block, 50U);
     for (const bool is_first : {true, false}) {
         receive(*codec, {{"id", 0}, {"result", Json::array()}});
-        const auto work = codec->take_output().work;
-        EXPECT_EQ(work && !work->unit(0), is_first);
+        const mining::CodecOutput output = codec->take_output();
+        EXPECT_EQ(output.work && !output.work->unit(0), is_first);
+        EXPECT_EQ(output.messages.size(), is_first ? 1U : 0U);
     }
     receive(*codec, job);
     EXPECT_TRUE(unit_of(*codec));
@@ -74,6 +75,39 @@ TEST(Coins, ErgosTargetIsReadToItsLastDigitAndMustBeBeaten) {
     receive(*codec, {{"id", 1},
                      {"result", format(R"({{"msg": "{:064}", "b" : {}3, "h": 5}})", 0, digits)}});
     EXPECT_EQ(decimal_target_of(*codec), digits + "2");
+}
+
+TEST(Coins, APollThatCrossedABlockDoesNotBringItsJobBack) {
+    const std::string zeros = to_hex(Digest{});
+    const std::vector<std::tuple<mining::CodecMaker, const char*, Json>> nodes{
+        {mining::ergo_node, "autolykos2", format(R"({{"msg":"{}","b":9,"h":5}})", zeros)},
+        {mining::eth_getwork, "ethash", {zeros, zeros, "0xff"}}};
+    for (const auto& [make, algorithm, job] : nodes) {
+        const auto codec = started(make, algorithm);
+        receive(*codec, {{"id", 1}, {"result", job}});
+        EXPECT_TRUE(unit_of(*codec));
+        codec->tick(1);
+        codec->submit({.call = {"block", "[]"}});
+        receive(*codec, {{"id", 3}, {"result", true}});
+        receive(*codec, {{"id", 2}, {"result", job}});
+        EXPECT_FALSE(unit_of(*codec)) << algorithm;
+        codec->tick(1);
+        receive(*codec, {{"id", 4}, {"result", job}});
+        EXPECT_TRUE(unit_of(*codec)) << algorithm;
+    }
+}
+
+TEST(Coins, ANodeThatMakesHeadersIsNotToldTheRate) {
+    const auto codec = started(mining::ravencoin_node, "kawpow");
+    codec->take_output();
+    codec->report_rate(1, to_hex(Digest{}));
+    EXPECT_TRUE(codec->take_output().outgoing.empty());
+}
+
+TEST(Coins, ThoseThatShareADialectAreLookalikes) {
+    EXPECT_EQ(lookalikes_of(mining::coin_of("ethash")), "-a etchash");
+    EXPECT_THAT(lookalikes_of(mining::coin_of("meowpow")), HasSubstr("-a kawpow or -a firopow"));
+    EXPECT_EQ(lookalikes_of(mining::coin_of("fishhash")), "");
 }
 
 TEST(Coins, ErgosDifficultyIsAFactorUnlessItIsTheSharesOwn) {

@@ -21,7 +21,7 @@ double fraction_lost(bool answers, int seconds_per_share) {
     int lost = 0;
     for (int now = 1; now <= 3600; ++now) {
         if (!first && now >= return_at) {
-            first.emplace(defaults.response_timeout).set_role(ShareWatch::Role::on_trial);
+            first.emplace(defaults.response_timeout).set_role(ShareWatch::Role::unproven);
         }
         if (first && now % seconds_per_share == 0) {
             ++lost;
@@ -93,7 +93,7 @@ TEST(Failover, AWorkingBackupThatHangsUpIsTriedAgainBeforeASickPool) {
 
 TEST(Failover, ABurstOfRejectionsOrOneAfterAPassedTrialIsForgiven) {
     ShareWatch watch(10);
-    watch.set_role(ShareWatch::Role::on_trial);
+    watch.set_role(ShareWatch::Role::unproven);
     watch.on_result(0, true, false);
     for (int share = 0; share < 100; ++share) {
         watch.on_result(1, false, false);
@@ -103,6 +103,16 @@ TEST(Failover, ABurstOfRejectionsOrOneAfterAPassedTrialIsForgiven) {
     EXPECT_EQ(watch.why_to_leave(11), "the server rejected 101 shares in a row");
     watch.set_role(ShareWatch::Role::only_pool);
     EXPECT_EQ(watch.why_to_leave(11), std::nullopt);
+}
+
+TEST(Failover, AnAcceptedShareEndsARowOfRejections) {
+    ShareWatch watch(10);
+    watch.set_role(ShareWatch::Role::has_backup);
+    for (int share = 0; share < 200; ++share) {
+        watch.on_job();
+        watch.on_result(share, share % 4 == 0, false);
+        ASSERT_EQ(watch.why_to_leave(share), std::nullopt) << share;
+    }
 }
 
 } // namespace

@@ -24,15 +24,15 @@ std::vector<std::string> pool_seeds() {
 
 TEST(PoolFuzzSeeds, SubmitAShareAndGetItsAnswerInEveryDialect) {
     const std::vector<std::string> seeds = pool_seeds();
-    for (const fuzz::PoolDialect& dialect : fuzz::pool_dialects) {
+    for (const fuzz::PoolDialect& dialect : fuzz::pool_dialects()) {
         fuzz::PoolCoverage total;
         for (const std::string& seed : seeds) {
             const fuzz::PoolCoverage coverage = fuzz::play_pool(dialect, seed);
             total.shares_sent += coverage.shares_sent;
             total.shares_answered += coverage.shares_answered;
         }
-        EXPECT_GT(total.shares_sent, 0U) << dialect.name;
-        EXPECT_GT(total.shares_answered, 0U) << dialect.name;
+        EXPECT_GT(total.shares_sent, 0U) << dialect.coin->algorithm;
+        EXPECT_GT(total.shares_answered, 0U) << dialect.coin->algorithm;
     }
 }
 

@@ -1,6 +1,6 @@
 // What the miner asks of a node, and which templates it takes, for chains that have no packaged
 // node.
-#include "mining/protocol/codec.hpp"
+#include "mining/protocol/dialects.hpp"
 #include "support/checks.hpp"
 
 namespace sluice::test {

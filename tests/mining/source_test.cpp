@@ -51,7 +51,7 @@ TEST_F(Source, UnequalAndFailingDevicesGiveEachNonceOnceAndThenIdle) {
     std::multiset<std::string> nonces;
     while (nonces.size() < 3000) {
         loop.wait(0.001);
-        for (const mining::Share& share :
+        for (const mining::PoolShare& share :
              loop.with_source([&] { return source.take_shares(500); })) {
             nonces.insert(share.call.parameters);
         }
@@ -87,8 +87,8 @@ TEST_F(Source, SharesUnderANewerDifficultyAreHeldBack) {
     source.set_target(Digest{0x10});
     find_two();
     EXPECT_THAT(source.take_shares(9),
-                testing::AllOf(testing::SizeIs(2),
-                               testing::Each(testing::Field(&mining::Share::hash, Digest{0x0f}))));
+                testing::AllOf(testing::SizeIs(2), testing::Each(testing::Field(
+                                                       &mining::PoolShare::hash, Digest{0x0f}))));
     EXPECT_EQ(shares.counts(0).found, 3U);
     EXPECT_EQ(shares.counts(0).stale, 1U);
 }

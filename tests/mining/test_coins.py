@@ -63,7 +63,7 @@ def test_a_fishhash_pool_accepts_every_share_and_may_ask_for_a_pause(cleanup, mi
     miner = mine("-a", "fishhash", "-o", pool.url, *LOGIN)
     mine_two_jobs(miner, pool)
     pool.send({"id": 0, "method": "mining.wait_for_work"})
-    miner.said("job", "asks the miner to wait")
+    miner.said("message", "asks the miner to wait")
     job = pool.new_job()
     until(lambda: pool.shares_of(job))
     assert miner.events("warning") == []
@@ -88,6 +88,11 @@ def test_an_autolykos2_node_takes_solutions_by_rest(cleanup, mine):
     assert chain.bad == []
     chain.on_submit = lambda *_: False
     miner.said("rejected", "bad.request")
+
+
+def test_a_payout_that_the_coin_has_no_use_for_is_not_read(mine):
+    miner = mine("-a", "heavy", "--demo", "--payout", "0x05Fa")
+    miner.said("warning", "--payout is ignored")
 
 
 def test_an_autolykos2_table_is_abandoned_when_its_block_is(cleanup, mine):

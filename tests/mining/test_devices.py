@@ -73,7 +73,7 @@ def test_one_card_of_two_is_restarted_alone(rig, tmp_path, monkeypatch):
     (tmp_path / "error-once").touch()
     miner.said("restarted", "restart 1")
     assert len(before) == 2
-    assert len(before & set(children_of(miner.process))) == 1
+    until(lambda: len(before & set(children_of(miner.process))) == 1)
     miner.said("warning", "given for 3 GPUs, but the miner has 2")
 
 

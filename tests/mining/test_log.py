@@ -1,6 +1,5 @@
 """The miner's log: what it says, its file, and pipes and terminals that misbehave."""
 
-import json
 import os
 import re
 import shlex
@@ -9,6 +8,7 @@ import subprocess
 
 import pytest
 from harness import SLUICE, TIMEOUT, need_program, run, until
+from litecoin import free_port
 from pools import BitcoinPool, sha256d, target_of
 from test_monitor import get, status_of
 
@@ -98,10 +98,13 @@ def test_lines_are_dropped_if_a_full_file_cannot_be_renamed(pool, cleanup, tmp_p
     cleanup.callback(tmp_path.chmod, 0o700)
     # Root would otherwise be allowed to rename it.
     launcher = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
-    flags = ["--log-file", tmp_path / "log", "--log-size", "4K", "--time-limit", "1", "--json"]
-    command = [*launcher, SLUICE, *MINE, "-o", pool.url, *flags]
-    status = json.loads(subprocess.check_output(command, timeout=TIMEOUT))
-    assert status["dropped_log_lines"] > 0
+    flags = ["--log-file", tmp_path / "log", "--log-size", "4K", "--api", str(port := free_port())]
+    miner = cleanup.enter_context(
+        subprocess.Popen([*launcher, SLUICE, *MINE, "-o", pool.url, *flags])
+    )
+    cleanup.callback(miner.kill)
+    until(lambda: pool.good)
+    until(lambda: status_of(port)["dropped_log_lines"])
     assert (tmp_path / "log").stat().st_size == 4096
 
 

@@ -25,7 +25,8 @@ def start_regtest(cleanup, tmp_path, mweb="0:0"):
     Returns a function that makes an RPC call, and the flags with which to mine on the node.
     """
     need_program(LITECOIND)
-    peer_port, rpc_port = free_port(), free_port()
+    with socket.create_server(("127.0.0.1", 0)) as held:  # Holding one port makes the two differ.
+        peer_port, rpc_port = held.getsockname()[1], free_port()
     quiet = ["-regtest", "-listenonion=0", "-discover=0", "-dnsseed=0", f"-vbparams=mweb:{mweb}"]
     quiet += [f"-maxtipage={2**31}"]
     peer = ["-connect=0", "-listen=1", f"-bind=127.0.0.1:{peer_port}", "-server=0"]

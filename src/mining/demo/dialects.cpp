@@ -22,7 +22,7 @@ Json difficulty_notice(const DemoJob& job) {
     return notification("mining.set_difficulty", Json::array({job.difficulty}));
 }
 
-Json json_rpc_reply(const Field& call, bool succeeds) {
+Json json_rpc_reply(const JsonField& call, bool succeeds) {
     const std::string method = call.at("method").text();
     Json result = succeeds;
     if (method == "mining.configure") {
@@ -35,17 +35,17 @@ Json json_rpc_reply(const Field& call, bool succeeds) {
 }
 
 /// Reads a nonce, which may lack the extranonce.
-u64 nonce_in(const Field& field) {
+u64 nonce_in(const JsonField& field) {
     const std::string digits = field.digits(14, 16);
     return std::stoull(digits.size() == 16 ? digits : extranonce + digits, nullptr, 16);
 }
 
-DemoShare share_on_hash(u64 job, const Field& nonce) {
+DemoShare share_on_hash(u64 job, const JsonField& nonce) {
     return {job, parse_hex("job", hash_of(job)), nonce_in(nonce), {height, std::nullopt}};
 }
 
-DemoShare read_job_and_nonce(const Field& call) {
-    const Field share = call.at("params");
+DemoShare read_job_and_nonce(const JsonField& call) {
+    const JsonField share = call.at("params");
     return share_on_hash(share.at(1, "job_id").integer(~u64{0}), share.at(2, "nonce"));
 }
 
@@ -56,12 +56,12 @@ std::vector<Json> announce_v1(const DemoJob& job) {
                           Json::array(), "00000000", "00000000", "00000000", false, "0000"})};
 }
 
-template <bool IsHeavy> DemoShare read_v1_share(const Field& call) {
-    const Field share = call.at("params");
+template <bool IsHeavy> DemoShare read_v1_share(const JsonField& call) {
+    const JsonField share = call.at("params");
     const u64 job = share.at(1, "job_id").integer(~u64{0});
     const Bytes coinbase =
         parse_hex("coinbase", hash_of(job) + extranonce + share.at(2, "extranonce2").digits(8, 8));
-    const Field sixth = share.at(5, "version bits or vote");
+    const JsonField sixth = share.at(5, "version bits or vote");
     Bytes header = !IsHeavy && sixth.exists() ? reversed(sixth.bytes(4)) : Bytes(4);
     header.resize(36);
     append(header,
@@ -114,8 +114,8 @@ constexpr DemoDialect demo_eth_proxy{
             1,
             {{"id", 0}, {"result", {hash_of(job.number), hash_of(0), to_hex(job.target), height}}});
     },
-    [](const Field& call) {
-        const Field share = call.at("params");
+    [](const JsonField& call) {
+        const JsonField share = call.at("params");
         return share_on_hash(load_le64(reversed(share.at(1, "header_hash").bytes(32)), 0),
                              share.at(0, "nonce"));
     }};
@@ -132,7 +132,7 @@ constexpr DemoDialect demo_ergo_stratum{
 
 constexpr DemoDialect demo_iron_fish_stratum{
     "mining.subscribe", "mining.submit",
-    [](const Field& call, bool succeeds) {
+    [](const JsonField& call, bool succeeds) {
         return call.at("method").text() == "mining.subscribe"
                    ? iron_fish_message("mining.subscribed", {{"clientId", 0}, {"xn", extranonce}})
                    : iron_fish_message("mining.submitted",
@@ -144,7 +144,7 @@ constexpr DemoDialect demo_iron_fish_stratum{
             iron_fish_message("mining.notify", {{"miningRequestId", job.number},
                                                 {"header", iron_fish_header(job.number)}})};
     },
-    [](const Field& call) {
+    [](const JsonField& call) {
         const u64 job = call.at("body").at("miningRequestId").integer(~u64{0});
         return DemoShare{job, parse_hex("header", iron_fish_header(job)),
                          nonce_in(call.at("body").at("randomness"))};

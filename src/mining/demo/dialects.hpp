@@ -24,10 +24,10 @@ struct DemoDialect {
     const char* login_method; ///< The first job follows its reply.
     const char* share_method;
     /// Returns the reply to a call, which succeeds unless it is a share that is not valid.
-    Json (*reply_to)(const Field& call, bool succeeds);
+    Json (*reply_to)(const JsonField& call, bool succeeds);
     std::vector<Json> (*announce)(const DemoJob& job);
     /// Rebuilds the header from a call of `share_method`.
-    DemoShare (*read_share)(const Field& call);
+    DemoShare (*read_share)(const JsonField& call);
 };
 
 extern const DemoDialect demo_stratum_v1;

@@ -35,7 +35,7 @@ public:
     }
 
 private:
-    void answer(const Field& call) {
+    void answer(const JsonField& call) {
         const DemoDialect& dialect = *coin_->demo;
         const std::string method = call.at("method").text();
         const bool succeeds = method != dialect.share_method || is_valid(dialect.read_share(call));

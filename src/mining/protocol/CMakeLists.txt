@@ -3,10 +3,10 @@ sluice_add_sources(sluice
   block_template.cpp
   codec.cpp
   dag_stratum.cpp
-  dag_work.cpp
   ergo.cpp
   fields.cpp
   getwork.cpp
+  header_job.cpp
   iron_fish.cpp
   node.cpp
   stratum_v1.cpp

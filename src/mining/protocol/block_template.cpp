@@ -46,7 +46,7 @@ std::vector<Bytes> branch_of(std::vector<Bytes> level) {
 /// header.
 class BlockTemplate {
 public:
-    BlockTemplate(const Field& from, Bytes payout, u64 salt)
+    BlockTemplate(const JsonField& from, Bytes payout, u64 salt)
         : height_(static_cast<u32>(from.at("height").integer(INT32_MAX))),
           value_(from.at("coinbasevalue").integer(INT64_MAX)), salt_(salt),
           payout_(std::move(payout)),
@@ -56,20 +56,21 @@ public:
         append(before_root_, reversed(from.at("previousblockhash").bytes(32)));
         append(after_root_, reversed(from.at("bits").bytes(4)));
         append(after_root_, Bytes(4));
-        if (const Field commitment = from.at("default_witness_commitment"); commitment.exists()) {
+        if (const JsonField commitment = from.at("default_witness_commitment");
+            commitment.exists()) {
             commitment_ = commitment.bytes(38, 1000);
         }
         if (from.at("workid").exists()) {
             work_id_ = from.at("workid").text();
         }
         std::vector<Bytes> ids;
-        for (const Field& transaction : from.at("transactions").list(max_transactions)) {
+        for (const JsonField& transaction : from.at("transactions").list(max_transactions)) {
             transactions_hex_ += to_hex(transaction.at("data").bytes(10, net::max_http_body_bytes));
             ids.push_back(reversed(
                 transaction.at(transaction.at("txid").exists() ? "txid" : "hash").bytes(32)));
         }
         // Litecoin's extension block follows the transactions, after a byte that says it is there.
-        if (const Field extension = from.at("mweb"); extension.exists()) {
+        if (const JsonField extension = from.at("mweb"); extension.exists()) {
             transactions_hex_ += "01" + to_hex(extension.bytes(1, net::max_http_body_bytes));
         }
         count_ = ids.size() + 1;
@@ -144,25 +145,25 @@ private:
 
 Json claimed_rules() { return Json::array({"segwit", "signet", "mweb"}); }
 
-std::optional<std::string> why_rules_are_not_met(const Field& from) {
+std::optional<std::string> why_rules_are_not_met(const JsonField& from) {
     // The last two rules concern only the transactions, which the node has chosen.
     constexpr std::array followed{"!segwit", "!signet", "!mweb", "!csv", "!taproot"};
-    const Field rules = from.at("rules");
-    for (const Field& rule : rules.exists() ? rules.list(1000) : std::vector<Field>{}) {
+    const JsonField rules = from.at("rules");
+    for (const JsonField& rule : rules.exists() ? rules.list(1000) : std::vector<JsonField>{}) {
         if (rule.text().starts_with('!') && std::ranges::count(followed, rule.text()) == 0) {
             return format("the node's blocks must follow the rule {}, which sluice does not know",
                           quote(rule.text().substr(1)));
         }
     }
     // The challenge 51 is OP_TRUE, which a block meets with no signature.
-    if (const Field challenge = from.at("signet_challenge");
+    if (const JsonField challenge = from.at("signet_challenge");
         challenge.exists() && challenge.json() != "51") {
         return "the blocks of this signet need a signature, which sluice cannot make";
     }
     return std::nullopt;
 }
 
-PoolJob job_from_template(const Field& from, const Bytes& payout, u64 salt) {
+PoolJob job_from_template(const JsonField& from, const Bytes& payout, u64 salt) {
     const auto block = std::make_shared<const BlockTemplate>(from, payout, salt);
     PoolJob work;
     work.identity = to_hex(block->header(0).header);

@@ -10,9 +10,9 @@ namespace sluice::mining {
 Json claimed_rules();
 
 /// Returns the reason if our blocks would break one of the template's rules.
-std::optional<std::string> why_rules_are_not_met(const Field& from);
+std::optional<std::string> why_rules_are_not_met(const JsonField& from);
 
 /// Returns a job with a work unit for each coinbase. `payout` is the script that gets the reward.
-PoolJob job_from_template(const Field& from, const Bytes& payout, u64 salt);
+PoolJob job_from_template(const JsonField& from, const Bytes& payout, u64 salt);
 
 } // namespace sluice::mining

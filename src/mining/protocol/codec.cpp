@@ -11,7 +11,7 @@ constexpr std::size_t max_pending_calls = 512;
 /// A share counts as lost once the pool answers one that was sent more than this many calls later.
 constexpr u64 max_reply_reordering = 32;
 
-std::optional<u64> id_of(const Field& message) {
+std::optional<u64> id_of(const JsonField& message) {
     try {
         return message.at("id").integer(~u64{0});
     } catch (const BadMessage&) {
@@ -20,10 +20,10 @@ std::optional<u64> id_of(const Field& message) {
 }
 
 /// Reads client.reconnect. A malformed wait is ignored, since the pool is about to hang up anyway.
-Redirect redirect_in(const Field& parameters) {
-    const Field host = parameters.at(0, "host");
-    const Field port = parameters.at(1, "port");
-    const Field wait = parameters.at(2, "wait");
+Redirect redirect_in(const JsonField& parameters) {
+    const JsonField host = parameters.at(0, "host");
+    const JsonField port = parameters.at(1, "port");
+    const JsonField wait = parameters.at(2, "wait");
     Redirect redirect{{host.exists() ? host.text() : "",
                        static_cast<std::uint16_t>(port.exists() ? port.integer(65535) : 0)}};
     if (wait.exists() && wait.json().is_number()) {
@@ -43,7 +43,7 @@ void Codec::receive(std::string_view text) {
     std::string subject = "a message";
     try {
         const Json json = decode(parse_message(text));
-        const Field message(&json, "message");
+        const JsonField message(&json, "message");
         if (message.at("method").exists()) {
             const std::string method = message.at("method").text();
             subject = quote(method);
@@ -56,8 +56,8 @@ void Codec::receive(std::string_view text) {
     }
 }
 
-void Codec::handle_request(const Field& message, const std::string& method) {
-    const Field parameters = message.at("params");
+void Codec::handle_request(const JsonField& message, const std::string& method) {
+    const JsonField parameters = message.at("params");
     if (method == "client.get_version" || method == "mining.ping") {
         const Json id = message.at("id").exists() ? message.at("id").json() : Json();
         const std::string result = method == "mining.ping" ? "pong" : login_.agent;
@@ -73,7 +73,7 @@ void Codec::handle_request(const Field& message, const std::string& method) {
     }
 }
 
-void Codec::match_reply(const Field& message) {
+void Codec::match_reply(const JsonField& message) {
     const auto id = id_of(message);
     auto pending = id ? pending_.find(*id) : pending_.end();
     // Pools answer in order, so an error with an id that we never sent is matched to the oldest
@@ -88,7 +88,7 @@ void Codec::match_reply(const Field& message) {
     }
     if (pending == pending_.end()) {
         if (!is_ours && !std::exchange(has_reported_unknown_id_, true)) {
-            const Field given = message.at("id");
+            const JsonField given = message.at("id");
             warn(format("ignored a reply with the unknown id {}; further ones are not reported",
                         given.exists() ? dump(given.json()) : "null"));
         }
@@ -103,14 +103,21 @@ void Codec::match_reply(const Field& message) {
     if (answered.share) {
         output_.share_results.push_back({std::move(*answered.share), rejection_in(message)});
         expire_shares_before(answered_id - std::min(answered_id, max_reply_reordering));
+        last_id_at_share_result_ = last_id_;
+        on_share_answered();
     } else {
         answered.handler(message);
     }
 }
 
+bool Codec::predates_share_result(const JsonField& reply) const {
+    const u64 id = id_of(reply).value_or(0);
+    return id != 0 && id <= last_id_at_share_result_;
+}
+
 void Codec::expire_shares_before(u64 id) {
     std::erase_if(pending_, [&](const auto& entry) {
-        const std::optional<Share>& share = entry.second.share;
+        const std::optional<PoolShare>& share = entry.second.share;
         if (entry.first >= id || !share) {
             return false;
         }
@@ -119,7 +126,7 @@ void Codec::expire_shares_before(u64 id) {
     });
 }
 
-void Codec::submit(Share share) {
+void Codec::submit(PoolShare share) {
     call(share.call.method, Json::parse(std::exchange(share.call.parameters, {})), {},
          MessageKind::share);
     last_share_id_ = last_id_;
@@ -131,16 +138,16 @@ void Codec::report_rate(double hashes_per_second, const std::string& rig_id) {
         return;
     }
     const std::string rate = format("{:#x}", static_cast<u64>(hashes_per_second));
-    call("eth_submitHashrate", {rate, "0x" + rig_id}, [this](const Field& reply) {
+    call("eth_submitHashrate", {rate, "0x" + rig_id}, [this](const JsonField& reply) {
         if (const std::string error = error_in(reply); !error.empty()) {
-            refuses_rate_ = true;
+            stop_reporting_rate();
             warn("it does not take reports of the hash rate: " + error);
         }
     });
 }
 
-std::vector<Share> Codec::unanswered() const {
-    std::vector<Share> shares;
+std::vector<PoolShare> Codec::unanswered() const {
+    std::vector<PoolShare> shares;
     for (const auto& [id, pending] : pending_) {
         if (pending.share) {
             shares.push_back(*pending.share);
@@ -163,10 +170,10 @@ void Codec::call(const std::string& method, Json parameters, ReplyHandler handle
 }
 
 void Codec::authorize() {
-    call("mining.authorize", {login_.user, login_.password}, [this](const Field& reply) {
+    call("mining.authorize", {login_.user, login_.password}, [this](const JsonField& reply) {
         accept_login(reply);
         if (login_.extranonce_subscribe) {
-            call("mining.extranonce.subscribe", Json::array(), [](const Field&) {});
+            call("mining.extranonce.subscribe", Json::array(), [](const JsonField&) {});
             awaits_extranonce_reply_ = true;
         }
     });
@@ -180,7 +187,7 @@ void Codec::set_subscribed() {
     }
 }
 
-void Codec::accept_login(const Field& reply) {
+void Codec::accept_login(const JsonField& reply) {
     // p2pool accepts a login with a null result.
     const bool is_silent = !reply.at("result").exists() && error_in(reply).empty();
     if (const auto why = Codec::rejection_in(reply); why && !is_silent) {
@@ -202,11 +209,12 @@ void Codec::publish_job(PoolJob work) {
 }
 
 void Codec::pause_work(const std::string& why) {
+    output_.messages.push_back(why);
     publish_job({"none; " + why, "", true, false,
                  [](u64 /*serial*/) { return std::optional<WorkUnit>(); }});
 }
 
-std::optional<std::string> Codec::rejection_in(const Field& reply) {
+std::optional<std::string> Codec::rejection_in(const JsonField& reply) const {
     const std::string error = error_in(reply);
     if (error.empty() && reply.at("result").is_true()) {
         return std::nullopt;

@@ -68,8 +68,8 @@ struct CodecOutput {
     bool work_confirmed = false;
     std::vector<ShareResult> share_results;
     /// Shares that the pool has passed over for so long that no answer is expected.
-    std::vector<Share> lost;
-    /// Text that the pool has sent for the user.
+    std::vector<PoolShare> lost;
+    /// Text for the user, which the pool has sent, or which says why there is no work.
     std::vector<std::string> messages;
     std::vector<std::string> warnings;
     std::optional<Redirect> redirect;
@@ -93,7 +93,7 @@ public:
 
     /// Handles one message from the pool. A malformed message is skipped with a warning.
     void receive(std::string_view text);
-    void submit(Share share);
+    void submit(PoolShare share);
     /// Sends eth_submitHashrate, unless the pool has refused that before. `rig_id` has 64 hex
     /// digits.
     void report_rate(double hashes_per_second, const std::string& rig_id);
@@ -101,14 +101,14 @@ public:
     CodecOutput take_output() { return std::exchange(output_, {}); }
     [[nodiscard]] bool is_logged_in() const { return logged_in_; }
     /// Returns the shares that have been sent and not answered, oldest first.
-    [[nodiscard]] std::vector<Share> unanswered() const;
+    [[nodiscard]] std::vector<PoolShare> unanswered() const;
     /// Whether the share that was sent last is still unanswered.
     [[nodiscard]] bool awaits_share_result() const { return pending_.contains(last_share_id_); }
     /// Whether the pool has answered nothing since mining.extranonce.subscribe was sent.
     [[nodiscard]] bool awaits_extranonce_reply() const { return awaits_extranonce_reply_; }
 
 protected:
-    using ReplyHandler = std::function<void(const Field& reply)>;
+    using ReplyHandler = std::function<void(const JsonField& reply)>;
 
     /// Queues a call. If `handler` is empty, the reply is ignored.
     void call(const std::string& method, Json parameters, ReplyHandler handler,
@@ -119,7 +119,7 @@ protected:
     void set_subscribed();
     void authorize();
     /// Throws PoolRefusal unless the reply accepts the login.
-    void accept_login(const Field& reply);
+    void accept_login(const JsonField& reply);
     /// Puts the job in the output. Throws BadMessage if the miner cannot work on it.
     void publish_job(PoolJob work);
     /// Ends the current job, although there is no other. `why` goes into the log.
@@ -130,13 +130,16 @@ protected:
     void warn(std::string text) { output_.warnings.push_back(std::move(text)); }
 
     /// Handles a call from the pool, other than the ones that all Stratum dialects share.
-    virtual void handle_notification(const std::string& /*method*/, const Field& /*parameters*/) {}
+    virtual void handle_notification(const std::string& /*method*/,
+                                     const JsonField& /*parameters*/) {}
     /// Sees each message that has no method before it is matched to a call. Returns true if the
     /// message was a job, which ends its handling.
-    virtual bool handle_pushed_work(const Field& /*message*/) { return false; }
+    virtual bool handle_pushed_work(const JsonField& /*message*/) { return false; }
     /// Reads the reply to a share. Returns the reason for a rejection, or `nullopt` if the share
     /// was accepted.
-    virtual std::optional<std::string> rejection_in(const Field& reply);
+    [[nodiscard]] virtual std::optional<std::string> rejection_in(const JsonField& reply) const;
+    /// Called after each reply to a share, whether it was accepted or not.
+    virtual void on_share_answered() {}
     /// Returns a call, which has an id, a method and params, as the dialect sends it.
     [[nodiscard]] virtual OutgoingMessage encode(const Json& request) const {
         return {dump(request)};
@@ -148,16 +151,21 @@ protected:
     [[nodiscard]] const Login& login() const { return login_; }
     /// Whether any share, or any call that has a handler, is unanswered.
     [[nodiscard]] bool awaits_reply() const { return !pending_.empty(); }
+    /// Whether the reply is to a call that was made before a share was last answered. A node may
+    /// have made such a reply before it took our block, so a job in it may be outdated.
+    [[nodiscard]] bool predates_share_result(const JsonField& reply) const;
     void set_logged_in() { logged_in_ = true; }
+    /// Makes report_rate() do nothing.
+    void stop_reporting_rate() { refuses_rate_ = true; }
 
 private:
     struct PendingCall {
         ReplyHandler handler;
-        std::optional<Share> share;
+        std::optional<PoolShare> share;
     };
 
-    void handle_request(const Field& message, const std::string& method);
-    void match_reply(const Field& message);
+    void handle_request(const JsonField& message, const std::string& method);
+    void match_reply(const JsonField& message);
     void expire_shares_before(u64 id);
 
     Login login_;
@@ -172,30 +180,8 @@ private:
     Json early_job_;
     u64 last_id_ = 0;
     u64 last_share_id_ = 0;
+    u64 last_id_at_share_result_ = 0;
     std::map<u64, PendingCall> pending_;
 };
-
-/// Stratum v1, for sha256d and heavy.
-std::unique_ptr<Codec> stratum_v1(Login login);
-/// EthereumStratum/1.0.0. It falls back to plain stratum if the pool's reply does not name it.
-std::unique_ptr<Codec> ethereum_stratum(Login login);
-/// The dialect that ethminer calls "stratum", which has no extranonce.
-std::unique_ptr<Codec> plain_stratum(Login login);
-std::unique_ptr<Codec> kawpow_stratum(Login login);
-/// eth_getWork as lines on one connection to a pool.
-std::unique_ptr<Codec> eth_proxy(Login login);
-/// eth_getWork over HTTP, for a node.
-std::unique_ptr<Codec> eth_getwork(Login login);
-/// Bitcoin's getblocktemplate and submitblock.
-std::unique_ptr<Codec> block_template(Login login);
-/// Ravencoin's getblocktemplate and pprpcsb.
-std::unique_ptr<Codec> ravencoin_node(Login login);
-/// The same for Firo, whose node takes the payout address with each request.
-std::unique_ptr<Codec> firo_node(Login login);
-std::unique_ptr<Codec> ergo_stratum(Login login);
-/// The REST interface of Ergo's node.
-std::unique_ptr<Codec> ergo_node(Login login);
-/// Version 3 of Iron Fish's Stratum, which its node's own pool speaks too.
-std::unique_ptr<Codec> iron_fish_stratum(Login login);
 
 } // namespace sluice::mining

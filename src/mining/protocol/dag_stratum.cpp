@@ -1,6 +1,6 @@
 // The three Stratum dialects for algorithms with a DAG.
-#include "mining/protocol/codec.hpp"
-#include "mining/protocol/dag_work.hpp"
+#include "mining/protocol/dialects.hpp"
+#include "mining/protocol/header_job.hpp"
 #include "util/text.hpp"
 
 namespace sluice::mining {
@@ -27,12 +27,13 @@ public:
         if (dialect_ == Dialect::ethereum) {
             parameters.push_back(ethereum_stratum_name);
         }
-        call("mining.subscribe", parameters, [this](const Field& reply) { on_subscribed(reply); });
+        call("mining.subscribe", parameters,
+             [this](const JsonField& reply) { on_subscribed(reply); });
     }
 
 private:
-    void on_subscribed(const Field& reply) {
-        const Field result = reply.at("result");
+    void on_subscribed(const JsonField& reply) {
+        const JsonField result = reply.at("result");
         if (!error_in(reply).empty() || !(result.is_list() || result.is_true())) {
             throw NetworkError("the pool refused the subscription: " +
                                rejection_in(reply).value_or(""));
@@ -45,7 +46,7 @@ private:
         authorize();
     }
 
-    void handle_notification(const std::string& method, const Field& parameters) override {
+    void handle_notification(const std::string& method, const JsonField& parameters) override {
         if (method == "mining.notify") {
             read_job(parameters);
         } else if (method == "mining.set_difficulty" && dialect_ == Dialect::ethereum) {
@@ -58,17 +59,16 @@ private:
         }
     }
 
-    void read_job(const Field& notify) {
+    void read_job(const JsonField& notify) {
         // EthereumStratum's jobs have no target and put the seed first, and its shares carry only
         // the part of the nonce after the extranonce.
         const bool is_ethereum_stratum = dialect_ == Dialect::ethereum;
-        const WorkPackage job{login().algorithm,
-                              notify.at(0, "job_id").text(),
-                              notify.at(is_ethereum_stratum ? 2 : 1, "header_hash").bytes(32),
-                              is_ethereum_stratum ? target_ : notify.at(3, "target").target(),
-                              chain_of(coin(), notify.at(is_ethereum_stratum ? 1 : 2, "seed_hash"),
-                                       notify.at(5, "height")),
-                              prefix_.empty() ? prefix_from_salt(login().salt) : prefix_};
+        const HeaderJob job{notify.at(0, "job_id").text(),
+                            notify.at(is_ethereum_stratum ? 2 : 1, "header_hash").bytes(32),
+                            is_ethereum_stratum ? target_ : notify.at(3, "target").target(),
+                            chain_of(coin(), notify.at(is_ethereum_stratum ? 1 : 2, "seed_hash"),
+                                     notify.at(5, "height")),
+                            prefix_};
         const auto submission = [is_ethereum_stratum, user = login().user, id = job.name,
                                  prefix_digits = prefix_.size()](const std::string& nonce,
                                                                  const std::string& header,
@@ -78,8 +78,9 @@ private:
                                     ? Json{user, id, nonce.substr(prefix_digits)}
                                     : Json{user, id, "0x" + nonce, "0x" + header, "0x" + mix})};
         };
-        publish_job(dag_work(job, notify.at(is_ethereum_stratum ? 3 : 4, "clean_jobs").is_true(),
-                             submission));
+        publish_job(job_for_header(login(), job,
+                                   notify.at(is_ethereum_stratum ? 3 : 4, "clean_jobs").is_true(),
+                                   submission));
     }
 
     Dialect dialect_;

@@ -1,6 +1,6 @@
 // Ergo's Stratum, and the REST interface of its node.
-#include "mining/protocol/codec.hpp"
-#include "mining/protocol/dag_work.hpp"
+#include "mining/protocol/dialects.hpp"
+#include "mining/protocol/header_job.hpp"
 #include "util/text.hpp"
 
 namespace sluice::mining {
@@ -31,7 +31,7 @@ public:
     [[nodiscard]] std::string dialect() const override { return "Ergo's Stratum"; }
 
     void start() override {
-        call("mining.subscribe", Json::array({login().agent}), [this](const Field& reply) {
+        call("mining.subscribe", Json::array({login().agent}), [this](const JsonField& reply) {
             if (!reply.at("result").is_list()) {
                 throw NetworkError("the pool refused the subscription: " +
                                    rejection_in(reply).value_or(""));
@@ -42,17 +42,16 @@ public:
     }
 
 private:
-    void handle_notification(const std::string& method, const Field& parameters) override {
+    void handle_notification(const std::string& method, const JsonField& parameters) override {
         if (method == "mining.notify") {
-            job_ = WorkPackage{coin().algorithm,
-                               parameters.at(0, "job_id").text(),
-                               parameters.at(2, "message").bytes(32),
-                               parameters.at(6, "target").decimal_target(),
-                               {parameters.at(1, "height").integer(INT32_MAX), std::nullopt},
-                               prefix_};
+            job_ = HeaderJob{parameters.at(0, "job_id").text(),
+                             parameters.at(2, "message").bytes(32),
+                             parameters.at(6, "target").decimal_target(),
+                             {parameters.at(1, "height").integer(INT32_MAX), std::nullopt},
+                             prefix_};
             publish(*job_, parameters.at(8, "clean_jobs").is_true());
         } else if (method == "mining.set_difficulty") {
-            const Field difficulty = parameters.at(0, "difficulty");
+            const JsonField difficulty = parameters.at(0, "difficulty");
             if (!difficulty.json().is_number()) {
                 difficulty.refuse("is not a number");
             }
@@ -70,7 +69,7 @@ private:
 
     /// A share has the nonce twice, first without the pool's prefix. Its fourth field is unused,
     /// but some pools refuse an empty one.
-    void publish(WorkPackage job, bool is_clean) {
+    void publish(HeaderJob job, bool is_clean) {
         const auto submission = [user = login().user, id = job.name, skipped = job.prefix.size()](
                                     const std::string& nonce, const std::string&,
                                     const std::string&) {
@@ -78,12 +77,11 @@ private:
                            dump(Json{user, id, nonce.substr(skipped), "undefined", nonce})};
         };
         job.target = highest_below(share_target(job.target, factor_));
-        job.prefix = job.prefix.empty() ? prefix_from_salt(login().salt) : job.prefix;
-        publish_job(dag_work(job, is_clean, submission));
+        publish_job(job_for_header(login(), job, is_clean, submission));
     }
 
     std::string prefix_;
-    std::optional<WorkPackage> job_; // As the pool sent it.
+    std::optional<HeaderJob> job_; // As the pool sent it.
     u64 factor_ = 1;
 };
 
@@ -112,8 +110,8 @@ public:
         if (now >= next_poll_) {
             next_poll_ = now + candidate_poll_seconds;
             call(
-                "/mining/candidate", nullptr, [this](const Field& reply) { read_candidate(reply); },
-                MessageKind::poll);
+                "/mining/candidate", nullptr,
+                [this](const JsonField& reply) { read_candidate(reply); }, MessageKind::poll);
         }
     }
 
@@ -124,8 +122,12 @@ private:
                 .id = request.at("id").get<u64>()};
     }
 
-    void read_candidate(const Field& reply) {
-        const Field body = reply.at("result");
+    void read_candidate(const JsonField& reply) {
+        if (predates_share_result(reply)) {
+            next_poll_ = 0;
+            return;
+        }
+        const JsonField body = reply.at("result");
         if (!body.exists() || !body.json().is_string()) {
             throw NetworkError(
                 "the node gave no candidate; it needs mining = true and useExternalMiner = true, "
@@ -133,23 +135,22 @@ private:
                 error_in(reply));
         }
         const Json json = parse_message(with_target_quoted(body.json().get<std::string>()));
-        const Field candidate(&json, "candidate");
+        const JsonField candidate(&json, "candidate");
         const u64 height = candidate.at("h").integer(INT32_MAX);
-        const WorkPackage job{coin().algorithm,
-                              format("block {}", height),
-                              candidate.at("msg").bytes(32),
-                              highest_below(candidate.at("b").decimal_target()),
-                              {height, std::nullopt},
-                              prefix_from_salt(login().salt)};
+        const HeaderJob job{format("block {}", height),
+                            candidate.at("msg").bytes(32),
+                            highest_below(candidate.at("b").decimal_target()),
+                            {height, std::nullopt}};
         if (job.header == message_) {
             confirm_work();
             return;
         }
         // A solution names no candidate, so the node takes it for its newest.
-        PoolJob work = dag_work(
-            job, true, [](const std::string& nonce, const std::string&, const std::string&) {
-                return RpcCall{"/mining/solution", dump({{"n", nonce}})};
-            });
+        PoolJob work =
+            job_for_header(login(), job, true,
+                           [](const std::string& nonce, const std::string&, const std::string&) {
+                               return RpcCall{"/mining/solution", dump({{"n", nonce}})};
+                           });
         work.is_solo = true;
         publish_job(std::move(work));
         message_ = job.header;
@@ -157,9 +158,12 @@ private:
 
     /// The submission ended the job. The codec polls at once, and restarts the job even if it comes
     /// again.
-    std::optional<std::string> rejection_in(const Field& reply) override {
+    void on_share_answered() override {
         message_.clear();
         next_poll_ = 0;
+    }
+
+    [[nodiscard]] std::optional<std::string> rejection_in(const JsonField& reply) const override {
         const std::string error = error_in(reply);
         return error.empty() ? std::nullopt : std::optional(error);
     }

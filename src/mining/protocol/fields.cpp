@@ -31,40 +31,40 @@ Digest saturated(const BigNumber& number) {
 
 } // namespace
 
-Field Field::at(std::size_t index, const std::string& name) const {
+JsonField JsonField::at(std::size_t index, const std::string& name) const {
     return {is_list() && index < value_->size() ? &(*value_)[index] : nullptr, name};
 }
 
-Field Field::at(const std::string& member) const {
+JsonField JsonField::at(const std::string& member) const {
     return {exists() && value_->contains(member) ? &(*value_)[member] : nullptr, member};
 }
 
-const Json& Field::json() const {
+const Json& JsonField::json() const {
     if (!exists()) {
         refuse("is missing");
     }
     return *value_;
 }
 
-std::vector<Field> Field::list(std::size_t max) const {
+std::vector<JsonField> JsonField::list(std::size_t max) const {
     if (!json().is_array() || json().size() > max) {
         refuse(format("is not a list of at most {} elements", max));
     }
-    std::vector<Field> fields;
+    std::vector<JsonField> fields;
     for (const Json& element : json()) {
         fields.emplace_back(&element, name_);
     }
     return fields;
 }
 
-std::string Field::text() const {
+std::string JsonField::text() const {
     if (!json().is_string() || json().get_ref<const std::string&>().size() > max_text_bytes) {
         refuse(format("is not a string of at most {} bytes", max_text_bytes));
     }
     return json().get<std::string>();
 }
 
-u64 Field::integer(u64 max) const {
+u64 JsonField::integer(u64 max) const {
     try {
         return static_cast<u64>(
             parse_integer(name_, json().is_string() ? text() : dump(json()), 0, max));
@@ -73,7 +73,7 @@ u64 Field::integer(u64 max) const {
     }
 }
 
-std::string Field::digits(std::size_t min, std::size_t max) const {
+std::string JsonField::digits(std::size_t min, std::size_t max) const {
     std::string hex = json().is_string() ? json().get<std::string>() : "?";
     hex.erase(0, hex.starts_with("0x") || hex.starts_with("0X") ? 2 : 0);
     for (char& c : hex) {
@@ -90,7 +90,7 @@ std::string Field::digits(std::size_t min, std::size_t max) const {
     return hex;
 }
 
-Bytes Field::bytes(std::size_t min, std::size_t max) const {
+Bytes JsonField::bytes(std::size_t min, std::size_t max) const {
     const std::string hex = digits(2 * min, 2 * max);
     if (hex.size() % 2 != 0) {
         refuse("has an odd number of hex digits");
@@ -98,7 +98,7 @@ Bytes Field::bytes(std::size_t min, std::size_t max) const {
     return parse_hex(name_, hex);
 }
 
-Digest Field::target() const {
+Digest JsonField::target() const {
     const Digest value = parse_digest(name_, format("{:0>64}", digits(1, 64)));
     if (value == Digest{}) {
         refuse("is zero");
@@ -106,7 +106,7 @@ Digest Field::target() const {
     return value;
 }
 
-Digest Field::decimal_target() const {
+Digest JsonField::decimal_target() const {
     const std::string decimal = text();
     if (decimal.size() > 78 || decimal.find_first_not_of("0123456789") != std::string::npos ||
         decimal.find_first_not_of('0') == std::string::npos) {
@@ -118,7 +118,7 @@ Digest Field::decimal_target() const {
     return saturated(number);
 }
 
-Digest Field::difficulty() const {
+Digest JsonField::difficulty() const {
     const double value = json().is_number() ? json().get<double>() : 0;
     if (!(value > 0) || value > 1e60) {
         refuse("is not a number above 0 and at most 1e60");
@@ -126,7 +126,7 @@ Digest Field::difficulty() const {
     return target_of_difficulty(value);
 }
 
-void Field::refuse(const std::string& why) const {
+void JsonField::refuse(const std::string& why) const {
     throw BadMessage(format("its {} {}", name_, why));
 }
 
@@ -145,9 +145,9 @@ std::string dump(const Json& json) {
     return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-std::string error_in(const Field& reply) {
-    const Field error = reply.at("error");
-    for (const Field& candidate :
+std::string error_in(const JsonField& reply) {
+    const JsonField error = reply.at("error");
+    for (const JsonField& candidate :
          {error.at(1, ""), error.at("message"), reply.at("reject-reason"), error}) {
         if (candidate.exists() && candidate.json() != false) {
             const Json& reason = candidate.json();

@@ -18,14 +18,14 @@ public:
 };
 
 /// A JSON value that may be absent, with the name that an error message should use for it. The
-/// value must outlive the Field.
-class Field {
+/// value must outlive the JsonField.
+class JsonField {
 public:
-    Field(const Json* value, std::string name) : value_(value), name_(std::move(name)) {}
+    JsonField(const Json* value, std::string name) : value_(value), name_(std::move(name)) {}
 
     /// Both forms return an absent field if there is no such element or member.
-    [[nodiscard]] Field at(std::size_t index, const std::string& name) const;
-    [[nodiscard]] Field at(const std::string& member) const;
+    [[nodiscard]] JsonField at(std::size_t index, const std::string& name) const;
+    [[nodiscard]] JsonField at(const std::string& member) const;
 
     /// Whether the value is present and not null.
     [[nodiscard]] bool exists() const { return value_ != nullptr && !value_->is_null(); }
@@ -34,7 +34,7 @@ public:
     [[nodiscard]] const Json& json() const;
 
     /// Reads an array of at most `max` elements.
-    [[nodiscard]] std::vector<Field> list(std::size_t max) const;
+    [[nodiscard]] std::vector<JsonField> list(std::size_t max) const;
     /// Reads a string of at most 1,024 bytes.
     [[nodiscard]] std::string text() const;
     /// Reads a JSON number, or a string that is in decimal or starts with "0x".
@@ -66,7 +66,7 @@ Json parse_message(std::string_view text);
 std::string dump(const Json& json);
 
 /// Returns the text of a reply's error, in any of the forms that pools use, or "" if it has none.
-std::string error_in(const Field& reply);
+std::string error_in(const JsonField& reply);
 
 /// Returns the target of a positive difficulty on Bitcoin's scale. It is exact but for rounding
 /// down, and at most 2^256 - 1.

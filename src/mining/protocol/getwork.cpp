@@ -1,6 +1,6 @@
 // eth_getWork, which nodes speak over HTTP. Pools speak it as lines, under the name eth-proxy.
-#include "mining/protocol/codec.hpp"
-#include "mining/protocol/dag_work.hpp"
+#include "mining/protocol/dialects.hpp"
+#include "mining/protocol/header_job.hpp"
 #include "util/text.hpp"
 
 namespace sluice::mining {
@@ -27,7 +27,7 @@ public:
         if (!login().password.empty()) {
             parameters.push_back(login().password);
         }
-        call("eth_submitLogin", parameters, [this](const Field& reply) {
+        call("eth_submitLogin", parameters, [this](const JsonField& reply) {
             // An error may mean only that the pool speaks another dialect.
             if (!error_in(reply).empty()) {
                 throw NetworkError("the pool refused the login: " + error_in(reply));
@@ -54,13 +54,17 @@ private:
     }
 
     /// A job can come with any id or with none, so it is recognised by its shape.
-    bool handle_pushed_work(const Field& message) override {
-        const Field result = message.at("result");
+    bool handle_pushed_work(const JsonField& message) override {
+        const JsonField result = message.at("result");
         if (!result.is_list()) {
             if (is_logged_in() && !awaits_reply() && !error_in(message).empty()) {
                 warn("the server has no work: " + error_in(message));
             }
             return false;
+        }
+        if (is_node_ && predates_share_result(message)) {
+            next_poll_ = 0;
+            return true;
         }
         // Zano's node sends an empty list until it has caught up with the chain.
         const bool was_paused = std::exchange(is_paused_, result.json().empty());
@@ -71,17 +75,14 @@ private:
             last_.header.clear();
             return true;
         }
-        const WorkPackage job{login().algorithm,
-                              result.at(0, "header_hash").digits(64, 64).substr(0, 8),
-                              result.at(0, "header_hash").bytes(32),
-                              result.at(2, "target").target(),
-                              chain_of(coin(), result.at(1, "seed_hash"), result.at(3, "number")),
-                              prefix_from_salt(login().salt)};
+        const HeaderJob job{result.at(0, "header_hash").digits(64, 64).substr(0, 8),
+                            result.at(0, "header_hash").bytes(32), result.at(2, "target").target(),
+                            chain_of(coin(), result.at(1, "seed_hash"), result.at(3, "number"))};
         if (job.header != last_.header || job.target != last_.target) {
             // This dialect has no clean_jobs flag, but a node's older jobs end when its block
             // changes.
-            PoolJob work =
-                dag_work(job, is_node_ && job.chain.block != last_.chain.block, submission);
+            PoolJob work = job_for_header(
+                login(), job, is_node_ && job.chain.block != last_.chain.block, submission);
             work.is_solo = is_node_;
             publish_job(std::move(work));
             last_ = job;
@@ -92,14 +93,13 @@ private:
         return true;
     }
 
-    std::optional<std::string> rejection_in(const Field& reply) override {
+    void on_share_answered() override {
         if (is_node_) {
             // The submission ended the job. Poll at once, and restart the job even if it comes
             // again.
             last_.header.clear();
             next_poll_ = 0;
         }
-        return Codec::rejection_in(reply);
     }
 
     static RpcCall submission(const std::string& nonce, const std::string& header,
@@ -110,7 +110,7 @@ private:
     bool is_node_;
     bool is_paused_ = false;
     double next_poll_ = 0;
-    WorkPackage last_;
+    HeaderJob last_;
 };
 
 } // namespace

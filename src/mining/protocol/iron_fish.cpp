@@ -1,7 +1,7 @@
 // Iron Fish's Stratum. It is not JSON-RPC: each message has a method and a body, and the server
 // numbers its own.
-#include "mining/protocol/codec.hpp"
-#include "mining/protocol/dag_work.hpp"
+#include "mining/protocol/dialects.hpp"
+#include "mining/protocol/header_job.hpp"
 #include "util/text.hpp"
 
 namespace sluice::mining {
@@ -11,7 +11,7 @@ constexpr u64 subscription_id = 1; // It is the first call.
 constexpr std::size_t iron_fish_header_bytes = 180;
 constexpr std::size_t iron_fish_address_digits = 64;
 
-Json value_or_null(const Field& field) { return field.exists() ? field.json() : Json(); }
+Json value_or_null(const JsonField& field) { return field.exists() ? field.json() : Json(); }
 
 class IronFishStratum final : public Codec {
 public:
@@ -31,7 +31,7 @@ public:
             body["publicAddress"] = user.substr(0, iron_fish_address_digits);
             body["name"] = user.substr(iron_fish_address_digits + 1);
         }
-        call("mining.subscribe", body, [this](const Field& reply) {
+        call("mining.subscribe", body, [this](const JsonField& reply) {
             if (!error_in(reply).empty()) {
                 throw PoolRefusal("the pool refused the login: " + error_in(reply));
             }
@@ -50,9 +50,9 @@ private:
     }
 
     [[nodiscard]] Json decode(Json message) const override {
-        const Field received(&message, "message");
-        const Field body = received.at("body");
-        if (const Field error = received.at("error"); error.exists()) {
+        const JsonField received(&message, "message");
+        const JsonField body = received.at("body");
+        if (const JsonField error = received.at("error"); error.exists()) {
             return {{"id", value_or_null(error.at("id"))}, {"error", error.json()}};
         }
         const std::string method = received.at("method").text();
@@ -68,7 +68,7 @@ private:
         return {{"method", method}, {"params", value_or_null(body)}};
     }
 
-    void handle_notification(const std::string& method, const Field& body) override {
+    void handle_notification(const std::string& method, const JsonField& body) override {
         if (method == "mining.set_target") {
             const Digest target = body.at("target").target();
             if (std::exchange(target_, target) != target) {
@@ -95,13 +95,9 @@ private:
                                                        const std::string&) {
             return RpcCall{"mining.submit", dump({{"miningRequestId", id}, {"randomness", nonce}})};
         };
-        publish_job(dag_work({coin().algorithm,
-                              std::to_string(request_->first),
-                              request_->second,
-                              *target_,
-                              {},
-                              prefix_.empty() ? prefix_from_salt(login().salt) : prefix_},
-                             is_clean, submission));
+        publish_job(job_for_header(
+            login(), {std::to_string(request_->first), request_->second, *target_, {}, prefix_},
+            is_clean, submission));
     }
 
     std::string prefix_;

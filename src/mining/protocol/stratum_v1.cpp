@@ -1,5 +1,5 @@
 // Stratum v1, including version rolling (BIP 310) and Heavycoin's variant.
-#include "mining/protocol/codec.hpp"
+#include "mining/protocol/dialects.hpp"
 #include "mining/protocol/merkle.hpp"
 #include "reference/heavycoin.hpp"
 #include "reference/sha256.hpp"
@@ -20,7 +20,7 @@ struct Extranonce {
     Bytes first;
     std::size_t second_size = 0;
 
-    static Extranonce read(const Field& list, std::size_t at) {
+    static Extranonce read(const JsonField& list, std::size_t at) {
         return {list.at(at, "extranonce1").bytes(0, 64),
                 list.at(at + 1, "extranonce2_size").integer(32)};
     }
@@ -106,13 +106,13 @@ public:
                                             {"version-rolling.min-bit-count", 2}};
             call("mining.configure",
                  Json::array({Json::array({"version-rolling"}), extension_parameters}),
-                 [this](const Field& reply) {
+                 [this](const JsonField& reply) {
                      if (reply.at("result").at("version-rolling").is_true()) {
                          set_mask(reply.at("result").at("version-rolling.mask"));
                      }
                  });
         }
-        call("mining.subscribe", Json::array({login().agent}), [this](const Field& reply) {
+        call("mining.subscribe", Json::array({login().agent}), [this](const JsonField& reply) {
             if (!error_in(reply).empty()) {
                 throw NetworkError("the pool refused the subscription: " + error_in(reply));
             }
@@ -124,7 +124,7 @@ public:
 private:
     [[nodiscard]] bool is_heavy() const { return coin().has_heavycoin_header; }
 
-    void handle_notification(const std::string& method, const Field& parameters) override {
+    void handle_notification(const std::string& method, const JsonField& parameters) override {
         if (method == "mining.notify") {
             read_job(parameters);
         } else if (method == "mining.set_difficulty") {
@@ -138,7 +138,7 @@ private:
     }
 
     /// Unlike a difficulty or an extranonce, a new mask also applies to the current job.
-    void set_mask(const Field& mask) {
+    void set_mask(const JsonField& mask) {
         mask_ = load_be32(mask.bytes(4), 0);
         if (job_ && job_->mask != mask_) {
             job_->mask = mask_;
@@ -147,14 +147,14 @@ private:
         }
     }
 
-    void read_job(const Field& notify) {
+    void read_job(const JsonField& notify) {
         StratumJob job;
         job.user = login().user;
         job.id = notify.at(0, "job_id").text();
         job.extranonce = extranonce_;
         job.coinbase_start = notify.at(2, "coinb1").bytes(0, max_coinbase_part_bytes);
         job.coinbase_end = notify.at(3, "coinb2").bytes(0, max_coinbase_part_bytes);
-        for (const Field& hash : notify.at(4, "merkle_branch").list(32)) {
+        for (const JsonField& hash : notify.at(4, "merkle_branch").list(32)) {
             job.branch.push_back(hash.bytes(32));
         }
         job.before_root = reversed(notify.at(5, "version").bytes(4));
@@ -178,7 +178,7 @@ private:
     }
 
     /// Returns the user's vote, lowered to the pool's limit, or to 1024 if the pool gives none.
-    [[nodiscard]] Bytes vote_for(const Field& highest) const {
+    [[nodiscard]] Bytes vote_for(const JsonField& highest) const {
         const Bytes limit = highest.exists() ? highest.bytes(2) : Bytes{0x04, 0x00};
         return memory_of(
             static_cast<std::uint16_t>(std::min(login().vote, (limit[0] * 256U) + limit[1])));

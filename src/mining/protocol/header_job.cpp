@@ -1,4 +1,4 @@
-#include "mining/protocol/dag_work.hpp"
+#include "mining/protocol/header_job.hpp"
 
 #include "core/rule.hpp"
 #include "reference/ethash.hpp"
@@ -22,7 +22,7 @@ const std::map<Digest, u64>& steps_by_seed() {
     return table;
 }
 
-u64 steps_of(const Field& seed) {
+u64 steps_of(const JsonField& seed) {
     const auto found = steps_by_seed().find(to_digest(seed.bytes(32)));
     if (found == steps_by_seed().end()) {
         seed.refuse(format("belongs to none of the first {} epochs", max_seed_steps));
@@ -33,12 +33,12 @@ u64 steps_of(const Field& seed) {
 /// Returns a block number in the epoch that has this seed hash. That is `number` if it lies in the
 /// epoch. Otherwise it is the epoch's last block, so that the next DAG is ready whenever the epoch
 /// changes.
-u64 block_of_seed(const Coin& coin, const Field& seed, const Field& number) {
+u64 block_of_seed(const Coin& coin, const JsonField& seed, const JsonField& number) {
     const u64 steps = steps_of(seed);
     const bool is_long = steps * seed_blocks >= coin.first_long_epoch_block.value_or(~u64{0});
     if (is_long && steps % 2 != 0) {
-        seed.refuse(format("is one that {} skips; does the pool want -a {}?", coin.algorithm,
-                           coin.lookalike));
+        seed.refuse(format("is one that {} skips; does the pool want {}?", coin.algorithm,
+                           lookalikes_of(coin)));
     }
     const Range epoch{steps * seed_blocks, Count{seed_blocks} * (is_long ? 2 : 1)};
     try {
@@ -51,21 +51,24 @@ u64 block_of_seed(const Coin& coin, const Field& seed, const Field& number) {
 
 } // namespace
 
-PoolJob dag_work(const WorkPackage& job, bool is_clean, DagSubmission submission) {
+PoolJob job_for_header(const Login& login, const HeaderJob& job, bool is_clean,
+                       HeaderSubmission submission) {
+    const std::string prefix =
+        job.prefix.empty() ? format("{:05x}", login.salt % (1U << 20U)) : job.prefix;
     WorkUnit only;
-    only.block = {job.algorithm, job.header, job.target, job.chain};
-    only.range = {std::stoull(format("{:0<16}", job.prefix), nullptr, 16),
-                  all_indices >> (4 * job.prefix.size())};
+    only.block = {login.algorithm, job.header, job.target, job.chain};
+    only.range = {std::stoull(format("{:0<16}", prefix), nullptr, 16),
+                  all_indices >> (4 * prefix.size())};
     only.submission = [header = to_hex(job.header),
                        submit = std::move(submission)](const Hit& hit) {
         const auto mix = hit.details.find("mix_hash");
         return submit(hit.details.at("nonce"), header, mix == hit.details.end() ? "" : mix->second);
     };
-    return {job.name, format("{} {}", to_hex(job.header), job.prefix), is_clean, false,
+    return {job.name, format("{} {}", to_hex(job.header), prefix), is_clean, false,
             [only](u64 serial) { return serial == 0 ? std::optional(only) : std::nullopt; }};
 }
 
-Chain chain_of(const Coin& coin, const Field& seed, const Field& height) {
+Chain chain_of(const Coin& coin, const JsonField& seed, const JsonField& height) {
     if (coin.epoch_source == EpochSource::seed) {
         return {block_of_seed(coin, seed, height), std::nullopt};
     }
@@ -74,8 +77,8 @@ Chain chain_of(const Coin& coin, const Field& seed, const Field& height) {
                                                               : std::nullopt};
 }
 
-std::string nonce_prefix(const Field& field) { return field.exists() ? field.digits(0, 14) : ""; }
-
-std::string prefix_from_salt(u64 salt) { return format("{:05x}", salt % (1U << 20U)); }
+std::string nonce_prefix(const JsonField& field) {
+    return field.exists() ? field.digits(0, 14) : "";
+}
 
 } // namespace sluice::mining
