@@ -2,18 +2,13 @@
 
 #include "function/cipher_job.hpp"
 #include "util/clock.hpp"
+#include "util/parse.hpp"
 
 #include <future>
 #include <thread>
 
 namespace sluice::function {
 namespace {
-
-void require_size(const char* option, u64 size, u64 limit) {
-    if (size == 0 || size > limit) {
-        throw InputError(option, format("must be from 1 to {}, not {}", limit, size));
-    }
-}
 
 void require_valid(const Function& function) {
     if (function.data.size() > Function::max_data_bytes) {
@@ -26,10 +21,10 @@ void require_valid(const Function& function) {
     const auto* histogram = std::get_if<Histogram>(&function.goal);
     const auto* ranking = std::get_if<Ranking>(&function.goal);
     if (histogram != nullptr) {
-        require_size("histogram", histogram->bins, Histogram::max_bins);
+        require_between("histogram", histogram->bins, 1, Histogram::max_bins);
     } else if (ranking != nullptr) {
-        require_size(ranking->prefers_lowest ? "bottom" : "top", ranking->count,
-                     Ranking::max_count);
+        require_between(ranking->prefers_lowest ? "bottom" : "top", ranking->count, 1,
+                        Ranking::max_count);
     }
     const bool counts = histogram != nullptr || std::holds_alternative<CountHits>(function.goal);
     if (function.with_score && counts) {
@@ -73,7 +68,7 @@ void confirm_expected_hit(const JobPtr& job, u64 index) {
 }
 
 FunctionSearch search_of(const std::shared_ptr<const FunctionJob>& job) {
-    return {job, job->compiled().dependencies(), job->compiled().translation().obstacle};
+    return {job, job->compiled().dependencies(), job->compiled().translation().cpu_only_because};
 }
 
 JobPtr sample_job(const Workload& workload, u32 /*serial*/, unsigned /*hit_bits*/) {

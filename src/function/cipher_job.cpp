@@ -1,6 +1,7 @@
 #include "function/cipher_job.hpp"
 
 #include "util/bytes.hpp"
+#include "util/parse.hpp"
 
 #include <algorithm>
 
@@ -15,10 +16,7 @@ static_assert(2 * KeySearch::max_text_bytes <= Function::max_data_bytes);
 
 std::shared_ptr<const CipherJob> CipherJob::of(const KeySearch& search) {
     const OwnCipher own = search.own_cipher.value_or(OwnCipher{});
-    if (own.block_bytes &&
-        (*own.block_bytes == 0 || *own.block_bytes > KeySearch::max_text_bytes)) {
-        throw InputError("block-bytes", format("must be from 1 to {}", KeySearch::max_text_bytes));
-    }
+    require_between("block-bytes", own.block_bytes.value_or(1), 1, KeySearch::max_text_bytes);
     if (search.drop != 0) {
         throw InputError("drop", "does not apply to a cipher of your own");
     }
@@ -83,7 +81,7 @@ void CipherJob::require_right_sizes() const {
     const std::string sizes = format("; the search has a key of {} bytes, and blocks of {}",
                                      shape_.unknown.size(), shape_.block_bytes);
     if (const Fault* fault = interpreted(0, max_planted_operations).fault) {
-        throw RefusedFile(fault->line, "the cipher " + fault->deed + sizes);
+        throw RefusedFile(fault->line, "the cipher " + fault->action + sizes);
     }
     CipherJob prefilled = *this;
     prefilled.inputs().data_bytes()[DATA_FILL] = 0xff;

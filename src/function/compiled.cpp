@@ -37,7 +37,7 @@ CompiledFunction::CompiledFunction(const Use& use, PreprocessedFile file)
     plain_build_ = build_library(translation_.with_entry(translation_.entries.reference),
                                  Optimisation::plain, function_);
     if (!has_compiler() && !translation_.program) {
-        throw InputError("file", translation_.obstacle);
+        throw InputError("file", translation_.cpu_only_because);
     }
     dependencies_ = dependencies_of(use, translation_);
 }
@@ -57,7 +57,8 @@ CompiledFunction::code(const std::string& name, bool is_for_cpu,
             if (build == nullptr) {
                 throw DeviceError(std::string(c_compiler().not_found));
             }
-            // The engine tells kernels apart by their source, and the address says it more briefly.
+            // The engine tells kernels apart by their source. The build's address does that too,
+            // and is far shorter.
             kernel.source = format("{:x}", reinterpret_cast<std::uintptr_t>(build));
         }
         kernel.counters = setting_.counters();

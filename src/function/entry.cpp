@@ -9,7 +9,7 @@ namespace sluice::function {
 namespace {
 
 /// A wrong key fits this many bytes so seldom that the reference has time for all that do.
-constexpr u32 telling_bytes = 6;
+constexpr u32 min_compared_bytes = 6;
 
 bool is_slice(const Type* type) { return type->is_integer() && type->size == slice_width / 8; }
 
@@ -188,7 +188,7 @@ EntryPoints entries_for_goal(const Function& function, const Caller& caller,
 
 u32 KeyShape::kernel_bytes() const {
     return std::min(ciphertext_bytes,
-                    (telling_bytes + block_bytes - 1) / block_bytes * block_bytes);
+                    (min_compared_bytes + block_bytes - 1) / block_bytes * block_bytes);
 }
 
 Setting Use::setting() const {
@@ -228,8 +228,7 @@ EntryPoints entry_points_for(const Use& use, const Parser& parser, bool has_help
         has_helpers ? format("__builtin_memset(__sluice_scratch(), 0, {});\n", scratch_bytes) : "";
     EntryPoints entries = use.key_shape ? key_entries(*use.key_shape, caller, clear_scratch)
                                         : entries_for_goal(function, caller, clear_scratch);
-    if ((function.with_score || std::holds_alternative<Ranking>(function.goal)) &&
-        caller.find("score")->target->is_signed) {
+    if (reports_score(function) && caller.find("score")->target->is_signed) {
         entries.warnings.push_back(format("{}: `score` returns a signed type, and a score of -N "
                                           "counts as 2^64 - N; make it return u64",
                                           printable(function.name)));

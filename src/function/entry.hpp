@@ -47,6 +47,10 @@ EntryPoints entry_points_for(const Use& use, const Parser& parser, bool has_help
 /// Returns the definition of an entry point with this name and body.
 std::string entry_definition(std::string_view name, const std::string& body);
 
+inline bool reports_score(const Function& function) {
+    return function.with_score || std::holds_alternative<Ranking>(function.goal);
+}
+
 /// Returns 0 or all ones, whichever is the best possible score.
 inline u64 best_score(const Ranking& ranking) { return ranking.prefers_lowest ? 0 : ~u64{0}; }
 

@@ -50,7 +50,7 @@ Demand FunctionJob::demand(const DeviceInfo& device, const Tuning& tuning) const
     std::vector<double> block_runs(function_->kernel_program()->blocks.size());
     for (u64 sample = 0; sample < demand_samples; ++sample) {
         const Interpretation result =
-            as_in_kernel((u64{1} << 40U) + (sample * 1021), max_sample_operations);
+            as_in_kernel(typical_index + (sample * 1021), max_sample_operations);
         for (std::size_t block = 0; block < block_runs.size(); ++block) {
             block_runs[block] += static_cast<double>(result.block_runs[block]) / indices;
         }
@@ -69,8 +69,7 @@ std::optional<Hit> FunctionJob::check(u64 index) const {
         return std::nullopt;
     }
     Hit hit{index, {}, {}};
-    const Function& function = function_->function();
-    if (function.with_score || std::holds_alternative<Ranking>(function.goal)) {
+    if (reports_score(function_->function())) {
         hit.score = given.reports.at(0);
     }
     if (!function_->has_compiler()) {
@@ -174,7 +173,7 @@ std::optional<StopCause> FunctionJob::explain_stop(u64 index) const {
     if (fault->is_fatal || is_sliced) {
         throw UntestableIndex(index, describe(*fault, index));
     }
-    return StopCause{fault->line.with(fault->deed),
+    return StopCause{fault->line.with(fault->action),
                      describe(*fault, index) +
                          "; such indices are tested one at a time, by the CPU's build"};
 }

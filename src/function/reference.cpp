@@ -20,7 +20,7 @@ std::string explain(const Crash& crash, const CompiledFunction& function, const 
             ? nullptr
             : interpret(*program, index, inputs.for_interpreter(), max_operations_to_explain).fault;
     return format("the function crashed at index {}, with {}{}", index, crash.cause,
-                  fault == nullptr ? "" : ": " + fault->line.with("it " + fault->deed));
+                  fault == nullptr ? "" : ": " + fault->line.with("it " + fault->action));
 }
 
 } // namespace
@@ -75,7 +75,7 @@ void refuse_disagreement(const CompiledFunction& function, const Value* undefine
 }
 
 std::string describe(const Fault& fault, u64 index) {
-    return fault.line.with(format("at index {}, the function {}", index, fault.deed));
+    return fault.line.with(format("at index {}, the function {}", index, fault.action));
 }
 
 } // namespace sluice::function

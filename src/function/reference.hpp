@@ -1,4 +1,4 @@
-// The last word on what a user's function does at an index.
+// Runs the reference for one index of a user's function.
 #pragma once
 
 #include "function/compiled.hpp"

@@ -13,9 +13,13 @@
 #include "util/parse.hpp"
 #include "util/text.hpp"
 
+#include <mutex>
+
 namespace sluice::function {
 namespace {
 
+constexpr std::string_view folder_prefix = "sluice-build-";
+constexpr std::string_view source_name = "sluice-function.c";
 constexpr std::size_t max_log_bytes = 4000;
 constexpr std::size_t max_macro_bytes = std::size_t{1} << 20U;
 
@@ -56,13 +60,32 @@ std::vector<std::string> command_words(const std::string& flags) {
     return words;
 }
 
+/// A process that ends while it compiles leaves its folder behind. No compilation takes a day.
+void remove_abandoned_folders(const std::filesystem::path& parent) {
+    namespace fs = std::filesystem;
+    std::error_code ignored;
+    const auto yesterday = fs::file_time_type::clock::now() - std::chrono::hours(24);
+    for (const auto& entry : fs::directory_iterator(parent, ignored)) {
+        if (entry.path().filename().string().starts_with(folder_prefix) &&
+            fs::exists(entry.path() / source_name, ignored) &&
+            entry.last_write_time(ignored) < yesterday) {
+            fs::remove_all(entry.path(), ignored);
+        }
+    }
+}
+
 /// One run of the compiler, in a folder of its own.
 class Compilation {
 public:
+    Compilation() {
+        static std::once_flag once;
+        std::call_once(once, remove_abandoned_folders, folder_.path().parent_path());
+    }
+
     /// Returns false if there is no compiler.
     [[nodiscard]] bool run(const std::string& source, std::string_view flags,
                            const Function& function) const {
-        const std::string input = (folder_.path() / "sluice-function.c").string();
+        const std::string input = (folder_.path() / source_name).string();
         replace_file(input, {c_compiler().has_linux_c ? source : for_windows_compiler(source)});
         std::vector<std::string> words =
             command_words(format("{} {} {}", language_flags, c_compiler().language_flags, flags));
@@ -88,7 +111,7 @@ public:
     }
 
 private:
-    TempDir folder_{"sluice-build-"};
+    TempDir folder_{folder_prefix};
 };
 
 template <class Work> auto with_compilation(const Work& work) {

@@ -15,6 +15,9 @@ namespace {
 /// The most bytes that the local arrays of one index may take together.
 constexpr u64 max_array_bytes = 128 * u64{1024};
 
+/// Checkpoints and tuning files depend on this text, so it must never change.
+constexpr const char* misread_mark = "read as C is";
+
 std::string as_written(const Use& use, const PreprocessedFile& file, const Parser& parser) {
     const Function& function = use.function;
     const Setting setting = use.setting();
@@ -100,7 +103,7 @@ Translation translate_tokens(const Use& use, PreprocessedFile file) {
         translation.warnings = translation.entries.warnings;
         add_programs(use, parser, translation);
     } catch (const Untranslatable& error) {
-        translation.obstacle = error.cause();
+        translation.cpu_only_because = error.cause();
         if (use.function.is_sliced) {
             translation.refusal =
                 InputError("file", error.cause() + ". A sliced file must be able to run on a GPU");
@@ -174,7 +177,7 @@ PreprocessedFile read_source(const Function& function, const CompilerMacros& com
 Translation translate(const Use& use, PreprocessedFile file) {
     Translation translation = translate_tokens(use, std::move(file));
     const std::optional<Token> macro = translation.file.compiler_macro;
-    auto portable = macro && !translation.obstacle.empty()
+    auto portable = macro && !translation.cpu_only_because.empty()
                         ? read_with(VisibleMacros::portable, use.function)
                         : std::nullopt;
     if (macro && portable) {
@@ -197,7 +200,7 @@ std::string dependencies_of(const Use& use, const Translation& translation) {
     for (const std::string& header : translation.file.local_headers) {
         text += format("header {}\n{}", header.size(), header);
     }
-    return text.empty() && was_misread(use, translation) ? "read as C is" : text;
+    return text.empty() && was_misread(use, translation) ? misread_mark : text;
 }
 
 } // namespace sluice::function

@@ -14,7 +14,7 @@ struct Translation {
     /// What the kernels run instead, if they have an entry point of their own.
     std::optional<FlatProgram> kernel_program;
     /// Why there is no program, with the line at fault.
-    std::string obstacle;
+    std::string cpu_only_because;
     /// Why the file must not run at all. It is reported only if the system's compiler finds no
     /// error, because a mistake that the compiler explains better may be the cause.
     std::optional<InputError> refusal;

@@ -115,8 +115,8 @@ NamedVariants variants_on(const DeviceInfo& device, const CompiledFunction& func
         return cpu_variants(function);
     }
     if (function.program() == nullptr) {
-        throw InputError("file",
-                         function.translation().obstacle + ". As it is, it runs only with -d cpu");
+        throw InputError("file", function.translation().cpu_only_because +
+                                     ". As it is, it runs only with -d cpu");
     }
     return gpu_variants(*function.kernel_program(), device);
 }

@@ -165,6 +165,12 @@ ORDINARY_C = {
         static u32 none(u32 a, u32 b) { return 0; }
         static u32 (*const choices[])(u32, u32) = {gcd, none};
         bool test(u64 i) { return i > 0 && i < 2000 && choices[i % 2](i, 617 * 3) == 617; }""",
+    "bit-fields, which are promoted to int": """
+        struct Flags { unsigned low : 3; int sign : 2; };
+        bool test(u64 i) {
+            struct Flags flags = {i, i >> 3};
+            return flags.low - 3 < 0 && flags.sign == -2 && i / 32 == 38 && flags.low == 2;
+        }""",
     "functions without prototypes": """
         static add();
         bool test(i) u64 i; { static u8 pair[] = {200, 34}; return add(pair, 1000, 256) == i; }
@@ -186,6 +192,51 @@ ORDINARY_C = {
 @pytest.mark.parametrize("kind", ORDINARY_C)
 def test_ordinary_c_means_the_same_on_every_device(device, file, kind):
     assert hits_of(file(ORDINARY_C[kind]), "--count", 4096, "--all", "-d", device) == [1234]
+
+
+@DEVICES
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return n < 2 ? n : n + f(n - 1);",
+        "if (n < 2) return n; u64 rest = f(n - 1); return n + rest;",
+    ],
+)
+def test_deep_recursion_may_leave_a_variable_unset_until_its_call_returns(device, file, body):
+    source = f"u64 f(u64 n) {{ {body} }} bool test(u64 i) {{ return f(i) == 150 * 151 / 2; }}"
+    outcome = run("run", file(source), "--count", 200, "-d", device, "--print", "index")
+    assert (outcome.stdout, "before it is set" in outcome.stderr) == ("150\n", False)
+
+
+def test_a_large_switch_is_not_vectorised(file):
+    cases = "".join(f"case {k}: x = i * {2 * k + 1}; break;" for k in range(200))
+    source = f"bool test(u64 i) {{ u64 x = 0; switch (i % 256) {{ {cases} }} return x == 21; }}"
+    flags = (file(source), "--count", 1000, "-d", "cpu")
+    assert hits_of(*flags) == [3]
+    assert run("run", *flags, "--variant", "vector").returncode == 2
+
+
+def test_a_file_whose_name_is_not_utf8_can_be_tuned_and_resumed(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    path = tmp_path / os.fsdecode(b"caf\xe9.c")
+    path.write_text("bool test(u64 i) { return i == 5; }")
+    assert run("tune", "--file", path, "-d", "cpu", "--seconds", 0.01, "--json").returncode == 0
+    assert "caf\ufffd.c" in (tmp_path / "sluice" / "tuning.json").read_text()
+    for _ in range(2):
+        assert hits_of(path, "--checkpoint", tmp_path / "saved", "-d", "cpu") == [5]
+
+
+def test_the_folder_of_a_compilation_that_was_cut_short_is_removed_later(
+    file, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    old, recent, own = (tmp_path / "sluice" / f"sluice-build-{name}" for name in "abc")
+    for folder in (old, recent, own):
+        folder.mkdir(parents=True)
+        (folder / ("notes" if folder == own else "sluice-function.c")).touch()
+        os.utime(folder, None if folder == recent else (0, 0))
+    assert hits_of(file("bool test(u64 i) { return i == 5; }"), "-d", "cpu") == [5]
+    assert [folder.exists() for folder in (old, recent, own)] == [False, True, True]
 
 
 @pytest.mark.parametrize("variant", ["vector", "unrolled", "plain"])

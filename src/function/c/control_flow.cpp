@@ -117,8 +117,11 @@ private:
             const auto bytes = static_cast<unsigned>((*objects_)[local].size);
             const Operand saved = writer_->offset(address_operand(stack), depth, bytes);
             const Operand variable = address_operand(local);
-            writer_->store(to_stack ? saved : variable,
-                           writer_->load(to_stack ? variable : saved, bytes));
+            // Unlike a load, a move does not count as the use of a variable that is still unset.
+            writer_->add({.kind = StepKind::move,
+                          .a = to_stack ? saved : variable,
+                          .b = to_stack ? variable : saved,
+                          .number = bytes});
         }
     }
 

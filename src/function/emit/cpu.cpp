@@ -17,11 +17,26 @@ constexpr double lane_lookup_cost = 6;
 constexpr u64 max_widened_entries = 4096;
 /// Vectors note their tallies on the stack, and add them up afterwards.
 constexpr u32 max_noted_tallies = 256;
+/// A compiler's time for the vector form grows with the square of the number of paths that meet in
+/// one place, as they do after a large switch.
+constexpr u32 max_joined_paths = 128;
+
+bool joins_too_many_paths(const FlatProgram& program) {
+    std::vector<u32> paths(program.blocks.size());
+    for (const Block& block : program.blocks) {
+        for (const BlockId next : block.successors) {
+            if (++paths[next] > max_joined_paths) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
 
 } // namespace
 
 bool can_vectorise(const FlatProgram& program) {
-    return !has_loops(program) && program.arrays.empty() &&
+    return !has_loops(program) && program.arrays.empty() && !joins_too_many_paths(program) &&
            count_values(program, ValueKind::tally) <= max_noted_tallies;
 }
 

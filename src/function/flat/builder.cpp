@@ -40,18 +40,18 @@ ValueId Builder::select(ValueId condition, ValueId if_true, ValueId if_false) {
     return chosen;
 }
 
-void Builder::require(ValueId condition, const std::string& deed, bool is_fatal) {
+void Builder::require(ValueId condition, const std::string& action, bool is_fatal) {
     if (constant_in(condition).value_or(0) != 0) {
         return;
     }
     std::vector<Fault>& faults = program_.faults;
     const auto same = std::ranges::find_if(faults, [&](const Fault& fault) {
         return fault.line.number == line_.number && fault.line.file == line_.file &&
-               fault.deed == deed;
+               fault.action == action;
     });
     const auto number = static_cast<u64>(same - faults.begin());
     if (same == faults.end()) {
-        faults.push_back({line_, deed, is_fatal});
+        faults.push_back({line_, action, is_fatal});
     }
     add({.kind = ValueKind::require, .a = condition, .number = number});
 }

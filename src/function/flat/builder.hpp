@@ -43,7 +43,7 @@ public:
     ValueId resize(ValueId a, unsigned bytes);
     ValueId is_zero(ValueId a);
     ValueId select(ValueId condition, ValueId if_true, ValueId if_false);
-    void require(ValueId condition, const std::string& deed, bool is_fatal = false);
+    void require(ValueId condition, const std::string& action, bool is_fatal = false);
     /// Adds a value of any kind as it is. Bounds that are left empty become those of its width.
     ValueId add(Value value);
 

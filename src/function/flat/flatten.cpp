@@ -85,8 +85,8 @@ private:
     }
 
     /// Ends the path, and leaves the index to the reference.
-    void give_up(const std::string& deed, bool is_fatal = false) {
-        builder_.require(builder_.constant(0, 4), deed, is_fatal);
+    void give_up(const std::string& action, bool is_fatal = false) {
+        builder_.require(builder_.constant(0, 4), action, is_fatal);
         path_.finish(builder_.constant(0, 4));
     }
 
@@ -293,14 +293,14 @@ private:
                 memory_.store(target, address, value);
                 return ValueId{0};
             }
-            const std::string deed =
+            const std::string action =
                 format("writes to {}, which all indices share; copy it into a local variable that "
                        "is not static, and change that",
                        written.storage == Storage::data ? "the data" : quote(written.name));
             if (is_certain) {
-                throw RefusedFile(builder_.line(), "the function " + deed);
+                throw RefusedFile(builder_.line(), "the function " + action);
             }
-            give_up(deed, true);
+            give_up(action, true);
             return ValueId{0};
         });
     }

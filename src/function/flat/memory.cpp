@@ -151,16 +151,16 @@ std::optional<Memory::Place> Memory::locate(ObjectId object, ValueId address, un
         place.entry = builder_->resize(builder_->with_constant(Op::shift_right, varying, shift), 4);
         return place;
     }
-    const std::string deed = format("{} outside {}", verb, name_of(described));
+    const std::string action = format("{} outside {}", verb, name_of(described));
     if (bounds.max == 0 || (fixed % place.stride) + bytes > described.size) {
-        builder_->require(builder_->constant(0, 4), deed);
+        builder_->require(builder_->constant(0, 4), action);
         return std::nullopt;
     }
-    return locate_with_check(place, varying, fixed, deed);
+    return locate_with_check(place, varying, fixed, action);
 }
 
 Memory::Place Memory::locate_with_check(Place place, ValueId varying, u64 fixed,
-                                        const std::string& deed) {
+                                        const std::string& action) {
     const auto shift = static_cast<unsigned>(std::countr_zero(place.stride));
     place.first = fixed % place.stride;
     place.entries = (((*objects_)[place.object].size - place.first - place.bytes) >> shift) + 1;
@@ -171,7 +171,7 @@ Memory::Place Memory::locate_with_check(Place place, ValueId varying, u64 fixed,
     const ValueId entry = builder_->with_constant(
         Op::add, steps, evaluate(Op::shift_right_signed, 8, 8, fixed, shift));
     const ValueId is_inside = builder_->with_constant(Op::less, entry, place.entries);
-    builder_->require(is_inside, deed);
+    builder_->require(is_inside, action);
     place.entry = builder_->select(is_inside, builder_->resize(entry, 4), builder_->constant(0, 4));
     return place;
 }

@@ -58,7 +58,7 @@ private:
     using ByteSource = std::function<std::optional<u8>(u64 offset)>;
 
     std::optional<Place> locate(ObjectId object, ValueId address, unsigned bytes, const char* verb);
-    Place locate_with_check(Place place, ValueId varying, u64 fixed, const std::string& deed);
+    Place locate_with_check(Place place, ValueId varying, u64 fixed, const std::string& action);
     [[nodiscard]] bool is_plain(ObjectId object) const;
     void note_access(const Place& place, bool is_write);
     /// Returns the position of one unit of an access, in an array of such units.

@@ -103,7 +103,7 @@ struct LocalArray {
 /// Something that C does not allow, and that happens only for some indices if at all.
 struct Fault {
     SourceLine line;
-    std::string deed; ///< Completes "the function ...".
+    std::string action; ///< Completes "the function ...".
     /// Whether the reference cannot be trusted with the index either.
     bool is_fatal = false;
 };
