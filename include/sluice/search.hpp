@@ -58,7 +58,7 @@ struct Puzzle {
     /// The limit on the prefix, and on the suffix.
     static constexpr std::size_t max_affix_bytes = std::size_t{1} << 20U;
 
-    /// Or "sha256d", "sha1", "sha512", "md5", "keccak256", "sha3-256", "blake2b-256" or "blake3".
+    /// Any hash that `sluice solve --help` lists, such as "sha1" or "keccak256".
     std::string hash = "sha256";
     Bytes prefix;
     Bytes suffix;

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from sluice._engines import borrow_engine, require_callable, stopping_at_exit
+from sluice._errors import InputError
 from sluice._native import Engine
 from sluice._options import Buffer, DeviceOptions, FilePath, Hex, Number, SearchOptions
 from sluice._results import BenchResult, Device, Progress, Result
@@ -46,8 +47,7 @@ def solve(
         suffix: Up to 1 MiB that comes after the nonce.
         prefix_hex: The prefix as a str of hex digits, in place of `prefix`.
         suffix_hex: The suffix as a str of hex digits, in place of `suffix`.
-        hash: "sha256", "sha256d", "sha1", "sha512", "md5", "keccak256", "sha3-256", "blake2b-256"
-            or "blake3".
+        hash: Any hash that `sluice solve --help` lists, such as "sha1" or "keccak256".
         nonce: How the nonce is written: "decimal", "hex", "le32", "be32", "le64", "be64",
             "alphabet:CHARS:LENGTH", or "chars:SET:LENGTH" with ranges, as in "chars:a-zA-Z0-9:4".
         zero_bits: The digest must start with this many zero bits.
@@ -140,8 +140,7 @@ def scan(
         header: The serialised header, whose nonce is ignored. An algorithm with a DAG takes the
             header's 32-byte hash instead, and also needs `target` and `block`. "fishhash" takes
             the whole header, and no `block`.
-        algorithm: "sha256d" or "heavy"; or, with a DAG, "ethash", "etchash", "kawpow", "firopow",
-            "progpowz", "meowpow", "evrprogpow", "autolykos2" or "fishhash".
+        algorithm: Any that `sluice scan --help` lists, such as "sha256d" or "kawpow".
         target: 32 big-endian bytes. The default is the target in the header.
         block: The block number, for an algorithm with a DAG.
         dataset_size: Use a DAG of this many bytes instead of the real one (for tests).
@@ -264,6 +263,8 @@ def run(
         with_score: Give each hit its score.
         **options: See `SearchOptions`, which also describes the result and the exceptions.
     """
+    if isinstance(source, str) and source.endswith(".c") and "\n" not in source:
+        raise InputError("source: is the C itself, and not a file's name; read the file first")
     return _search(Engine.run, locals())
 
 

@@ -20,7 +20,7 @@ class Hit:
 
     @property
     def nonce(self) -> str | None:
-        """The nonce as it appears in the message. A binary nonce is given in hex."""
+        """The nonce as the message has it, in hex if it is binary. `genesis` gives a decimal."""
         return self.details.get("nonce")
 
     @property

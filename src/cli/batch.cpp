@@ -22,7 +22,7 @@ namespace {
 constexpr std::size_t max_line_bytes = std::size_t{16} << 20U;
 
 /// Returns nullopt at the end of the file. Throws InputError for a file that is not JSON Lines.
-std::optional<std::string> next_line(std::istream& file) {
+std::optional<std::string> next_line(std::istream& file, u64 number) {
     std::string line;
     std::streambuf& bytes = *file.rdbuf();
     for (int byte = bytes.sbumpc(); byte != '\n'; byte = bytes.sbumpc()) {
@@ -30,8 +30,9 @@ std::optional<std::string> next_line(std::istream& file) {
             return line.empty() ? std::nullopt : std::optional(line);
         }
         if (line.size() == max_line_bytes) {
-            throw InputError("batch", format("has a line longer than the limit of {}",
-                                             byte_size(max_line_bytes)));
+            throw InputError(
+                "batch", format("line {} is longer than the limit of {}, so the batch ends there",
+                                number, byte_size(max_line_bytes)));
         }
         line += static_cast<char>(byte);
     }
@@ -64,11 +65,13 @@ public:
         puzzle_ = batch_->puzzle;
         options_ = common_options_;
         try {
-            read_arguments(table_, arguments_in_line(line, table_, *given_),
-                           options::FrontEnd::python,
-                           [this](const std::string& key, const std::string& warning) {
-                               warn_once(key + ": " + warning);
-                           });
+            read_arguments(
+                table_,
+                with_whole_mask(arguments_in_line(utf8_text("batch", line), table_, *given_)),
+                options::FrontEnd::python,
+                [this](const std::string& key, const std::string& warning) {
+                    warn_once(key + ": " + warning);
+                });
             print_result(engine_->solve(puzzle_, options_));
         } catch (const InputError& error) {
             const std::string key = spelled_for(options::FrontEnd::python, error.option());
@@ -82,6 +85,9 @@ public:
     }
 
     [[nodiscard]] Exit finish() const {
+        if (number_ == 0 && !interrupted()) {
+            print_warning("the batch has no puzzles");
+        }
         print_note(format("{} solved, {} without a hit and {} refused, in {}", solved_, unsolved_,
                           bad_, duration_text(seconds_since(started_))));
         if (interrupted()) {
@@ -94,6 +100,19 @@ public:
     }
 
 private:
+    /// A mask and the value that it must give are one rule, so the flags supply the half that a
+    /// line lacks.
+    [[nodiscard]] Arguments with_whole_mask(Arguments line) const {
+        if (line.contains("bit-mask") || line.contains("equals")) {
+            for (const char* half : {"bit-mask", "equals"}) {
+                if (given_->contains(half)) {
+                    line.emplace(half, given_->at(half));
+                }
+            }
+        }
+        return line;
+    }
+
     void print_result(const Result& result) {
         ++(result.hits.empty() ? unsolved_ : solved_);
         options::Names hits;
@@ -133,13 +152,16 @@ Exit solve_batch(Engine& engine, const Batch& batch, const Arguments& given) {
     if (const std::filesystem::path path = batch.path; batch.path != "-") {
         file.open(path, std::ios::binary);
         if (std::error_code ignored; !file || std::filesystem::is_directory(path, ignored)) {
-            throw InputError("batch", format("cannot read {} as a file", quote(batch.path)));
+            throw InputError(
+                "batch",
+                format("cannot read {} as a file{}", quote(batch.path),
+                       std::filesystem::exists(path, ignored) ? "" : ", as it does not exist"));
         }
     }
     std::istream& lines = batch.path == "-" ? take_standard_input("batch") : file;
     BatchSolver solver(engine, batch, given);
     for (u64 number = 1; !interrupted(); ++number) {
-        const std::optional<std::string> line = next_line(lines);
+        const std::optional<std::string> line = next_line(lines, number);
         if (!line) {
             break;
         }

@@ -77,7 +77,8 @@ private:
 
     [[noreturn]] bool refuse() const {
         if (option_ == nullptr) {
-            throw InputError("batch", "is not a JSON object");
+            throw InputError("batch", "is not a JSON object; a batch has one whole object on each "
+                                      "line, as `jq -c` writes them");
         }
         const char* wanted = takes_numbers() ? "a number or a string" : "a string";
         throw InputError(option_->name,

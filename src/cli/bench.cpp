@@ -26,7 +26,7 @@ void print_text(const std::vector<BenchResult>& results) {
     }
     print_table(rows);
     if (!results.empty() && results.back().build_seconds > 0) {
-        print_line(format("DAG built in {}; longest pause between trials {}",
+        print_line(format("dataset built in {}; longest pause between trials {}",
                           duration_text(results.back().build_seconds),
                           duration_text(results.back().longest_pause)));
     }

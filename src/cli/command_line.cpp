@@ -41,8 +41,10 @@ void declare(CLI::App& app, const Command& command) {
             CLI::Option* option = flag.placeholder.empty()
                                       ? parser->add_flag(names)->disable_flag_override()
                                       : parser->add_option(names)->type_name(flag.placeholder);
-            if (flag.field.repeats) {
+            if (!flag.placeholder.empty() || flag.field.repeats) {
                 option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+            }
+            if (flag.field.repeats) {
                 option->allow_extra_args(flag.is_positional);
             }
             option->description(help_for(flag))->group(group.title);
@@ -84,8 +86,15 @@ Arguments arguments_of(const CLI::App& parser, const Command& command) {
             given[option->get_lnames().front()] = option->results();
         }
     }
+    for (const Option* flag : rows_of(command.flags)) {
+        const auto values = given.find(flag->name);
+        if (values != given.end() && values->second.size() > 1 && !flag->field.repeats &&
+            !flag->placeholder.empty()) {
+            throw InputError(flag->name, "may be given only once");
+        }
+    }
     if (given.contains("config")) {
-        add_config(given, command.flags);
+        std::ranges::for_each(add_config(given, command.flags), print_warning);
     }
     return given;
 }

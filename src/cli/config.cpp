@@ -23,11 +23,8 @@ std::vector<ConfigEntry> read_config_file(const std::string& path) {
     const auto refusal = [&](std::string_view reason) {
         return InputError("config", format("{} {}", quote(path), reason));
     };
-    std::string text = read_input("config", path, max_config_bytes);
-    text.erase(0, text.starts_with("\xef\xbb\xbf") ? 3 : 0);
-    if (text.find('\0') != std::string::npos) {
-        throw refusal("is not UTF-8 text; was it saved as UTF-16?");
-    }
+    const std::string contents = read_input("config", path, max_config_bytes);
+    const std::string_view text = utf8_text("config", contents);
     if (looks_like_json(text)) {
         throw refusal(R"(is JSON, but sluice reads TOML. Write one flag on each line, such as:
   algorithm = "kawpow"
@@ -74,6 +71,10 @@ std::vector<std::string> values_for(const Option& flag, const ConfigEntry& entry
     return values;
 }
 
+bool has_control_character(const std::string& text) {
+    return std::ranges::any_of(text, [](u8 byte) { return byte < ' '; });
+}
+
 bool is_overridden(const Option& flag, const Arguments& given, const Table& flags) {
     return std::ranges::any_of(rows_of(flags), [&](const Option* other) {
         return given.contains(other->name) && (other == &flag || exclude_each_other(flag, *other));
@@ -82,9 +83,10 @@ bool is_overridden(const Option& flag, const Arguments& given, const Table& flag
 
 } // namespace
 
-void add_config(Arguments& given, const Table& flags) {
+std::vector<std::string> add_config(Arguments& given, const Table& flags) {
     const std::string path = given.at("config").back();
     Arguments from_file;
+    std::vector<std::string> warnings;
     for (const ConfigEntry& entry : read_config_file(path)) {
         const std::string where =
             format("{} line {}: {}", quote(path), entry.line, quote(entry.key));
@@ -103,10 +105,19 @@ void add_config(Arguments& given, const Table& flags) {
         }
         const std::vector<std::string> values = values_for(*flag, entry, where);
         if (!values.empty() && !is_overridden(*flag, given, flags)) {
-            from_file[name] = values;
+            if (!from_file.insert_or_assign(name, values).second) {
+                warnings.push_back(where + " overrides the same key in another spelling");
+            }
+            if (flag->field.kind == options::Kind::path &&
+                std::ranges::any_of(values, has_control_character)) {
+                warnings.push_back(
+                    where +
+                    " has a control character; a path with backslashes needs single quotes");
+            }
         }
     }
     given.merge(from_file);
+    return warnings;
 }
 
 } // namespace sluice::cli

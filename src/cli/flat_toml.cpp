@@ -185,7 +185,8 @@ private:
             entry.key = read_string(1);
         } else {
             entry.key = take_all(rest_, key_characters);
-            require(!entry.key.empty(), "expected a key");
+            require(!entry.key.empty(),
+                    rest_.starts_with('[') ? "a config has no sections" : "expected a key");
         }
         skip_spaces();
         require(take(rest_, "="), "expected =");

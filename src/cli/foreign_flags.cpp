@@ -105,10 +105,7 @@ std::string own_value(const std::string& flag, std::string_view own, std::string
         // A negative port asks ethminer for a read-only API, which ours always is.
         std::erase(value, '-');
     }
-    const std::map<std::string, const char*> algorithms{
-        {"daggerhashimoto", "ethash"}, {"sha256", "sha256d"}, {"heavycoin", "heavy"}};
-    const auto known = algorithms.find(lower_case(value));
-    return own == "algorithm" && known != algorithms.end() ? known->second : value;
+    return value;
 }
 
 class Translator {

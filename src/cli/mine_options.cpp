@@ -43,6 +43,16 @@ double read_celsius(const Input& input) {
     return parse_positive(input.option, number);
 }
 
+/// It also takes the names that other miners use.
+std::string read_algorithm(const Input& input) {
+    const std::map<std::string, const char*> aliases{
+        {"daggerhashimoto", "ethash"}, {"sha256", "sha256d"}, {"heavycoin", "heavy"}};
+    const auto alias = aliases.find(lower_case(trim(input.text)));
+    return alias != aliases.end()
+               ? alias->second
+               : parse_name(input.option, input.text, algorithm_names(&Algorithm::block));
+}
+
 /// An unset variable in a script must not make the miner connect directly.
 std::string read_proxy(const Input& input) {
     if (trim(input.text).empty()) {
@@ -61,7 +71,7 @@ Group pool_flags(MineRequest& request) {
     const options::Names names = algorithm_names(&Algorithm::block);
     return {
         "Pools",
-        {Option("algorithm", options::choice(request.options.algorithm, names),
+        {Option("algorithm", options::field(Kind::name, request.options.algorithm, read_algorithm),
                 "The algorithm: " + join(names))
              .with_letter('a')
              .required(),

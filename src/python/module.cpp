@@ -52,6 +52,12 @@ void define_search(nb::class_<Engine>& engines, nb::dict& tables, const char* na
         } catch (const SearchError& error) {
             raise("SearchError", message_of(error.what()), to_python(error.so_far(), arrays));
             throw nb::python_error();
+        } catch (const InputError& error) {
+            // The library calls a cipher's source by the name of the program's flag.
+            const bool is_source = error.option() == "cipher-file" &&
+                                   keywords.contains("cipher_source") &&
+                                   !keywords["cipher_source"].is_none();
+            throw InputError(is_source ? "cipher-source" : error.option(), error.cause());
         }
     });
     Request request;

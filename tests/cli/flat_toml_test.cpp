@@ -55,7 +55,7 @@ TEST(FlatToml, AListMaySpanLinesAndEndWithAComma) {
 }
 
 TEST(FlatToml, AMistakeIsNamedWithItsPlace) {
-    const TomlCases mistakes{{"[pool]", "line 1, column 1 (expected a key)"},
+    const TomlCases mistakes{{"[pool]", "line 1, column 1 (a config has no sections)"},
                              {"a.b = 1", "line 1, column 2 (expected =)"},
                              {"a =\n1", "line 1, column 4 (expected a value)"},
                              {"a = [[1]]", "line 1, column 6 (expected a value)"},

@@ -14,7 +14,7 @@ cli::Translation translated(std::string_view line) {
 
 TEST(ForeignFlags, BecomeOurOwn) {
     const std::vector<std::pair<const char*, const char*>> lines{
-        {"--algo=daggerhashimoto -t 2 --tls", "--algorithm=ethash --threads=2 --tls"},
+        {"--algo=daggerhashimoto -t 2 --tls", "--algorithm=daggerhashimoto --threads=2 --tls"},
         {"-U --cuda-devices 0 2 -R -P h:1", "-R -P h:1 --device=cuda:0,cuda:2"},
         {"--api-port -3333 --failover-timeout 5", "--getstat=3333 --failback=5m"},
         {"--api-bind-http 0 --tstop 0 --time-limit 0 -r -1", ""},

@@ -2,6 +2,7 @@
 
 import pytest
 from harness import run, until
+from litecoin import free_port
 from pools import BitcoinPool
 
 
@@ -49,7 +50,7 @@ def test_json_is_recognised_and_toml_is_shown(refusal, start):
     ("text", "cause"),
     [
         ("clé = 1", "is not valid at line 1, column 3"),
-        ("[%a]", "is not valid at line 1"),
+        ("[pool]", "a config has no sections"),
         ("pass = “secret”", "straight quotes"),
         ("x = " + "[" * 100_000, "is not valid at line 1"),
         ("pass = 2024-01-31", "line 1: 'pass' must be a string in quotes"),
@@ -62,3 +63,35 @@ def test_a_mistake_is_named_and_no_password_is_shown(refusal, text, cause):
     error = refusal(text)
     assert cause in error
     assert "secret" not in error
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("time_limit = 9\ntime-limit = 8", "overrides the same key in another spelling"),
+        ('cookie = "node\\new"', "needs single quotes"),
+        ('pass = "x "', "a space at one end"),
+        ('pass = "\u200bx"', "an invisible character"),
+    ],
+)
+def test_what_was_probably_meant_otherwise_gets_a_warning(cleanup, mine, tmp_path, text, warning):
+    pool = cleanup.enter_context(BitcoinPool())
+    path = tmp_path / "rig.toml"
+    path.write_text(f'algorithm = "SHA256"\nurl = "{pool.url}"\nuser = "w"\n{text}\n')
+    miner = mine("--config", path)
+    until(lambda: any(warning in line for line in list(miner.lines)))
+
+
+@pytest.mark.parametrize(
+    ("contents", "cause"),
+    [
+        (b"", "does not hold USER:PASSWORD"),
+        ("a:b".encode("utf-16"), "UTF-16"),
+        (b"a:" * 3000, "4 KiB"),
+    ],
+    ids=["empty", "utf-16", "long"],
+)
+def test_a_cookie_file_without_a_login_is_named(tmp_path, contents, cause):
+    (tmp_path / "cookie").write_bytes(contents)
+    node = ("-o", f"http://127.0.0.1:{free_port()}", "--cookie", tmp_path / "cookie")
+    assert cause in run("mine", "-a", "ethash", "-d", "cpu", "-r", 0, *node).stderr

@@ -81,11 +81,18 @@ def test_a_flight_sheet_reaches_the_pool_as_it_was_typed(agent, cleanup):
     pool = cleanup.enter_context(BitcoinPool())
     urls = f"127.0.0.1:{free_port()}\nstratum+tcp://127.0.0.1:{pool.port}"
     password = 'a "b" \\ $(c)'
-    extra = "-d cpu\n-t 1 -w '$(rig) 1'"
-    agent.configure(ALGO="sha256d", URL=urls, TEMPLATE="wallet", PASS=password, USER_CONFIG=extra)
+    extra = "-d cpu\r\n-t 1 -w '$(rig) 1'\r\n"
+    agent.configure(
+        ALGO="sha256d", URL=urls, TEMPLATE="wallet \r\n", PASS=password, USER_CONFIG=extra
+    )
     agent.run()
     until(lambda: pool.good)
     assert pool.calls[2]["params"] == ["wallet.$(rig) 1", password]
+
+
+def test_the_miner_does_not_start_with_only_some_of_its_arguments(agent):
+    agent.configure(ALGO="sha256d", USER_CONFIG="--demo -d cpu --time-limit 1 -w 'rig")
+    assert agent.run().wait(TIMEOUT) == 2
 
 
 def test_each_card_is_reported_with_its_decimal_bus(agent, cleanup):

@@ -227,6 +227,7 @@ ARTIFACTS = {
     "inspect": f'"0x{CODE}"\n',
     "bin": CODE,
     "listing": LISTING.format(CODE) + "Binary of the runtime part:\n00\n",
+    "wrapped": LISTING.format(CODE[:4] + "\n" + CODE[4:]),
 }
 
 
@@ -255,7 +256,9 @@ def test_init_code_is_read_as_compilers_write_it(tmp_path, name):
         ({"contracts": [1, [2]]}, "has no init code"),
         (LISTING.format(CODE) * 2, "has 2 contracts, among them 'a.sol:A'"),
         ({"bytecode": "0x60__$1234$__00"}, "link the code first"),
-        ('{"bytecode": "0x60"', "is not valid JSON"),
+        ('{"bytecode": "0x60"', "is not valid JSON, at byte 20"),
+        ('{"bytecode": 1e999}', "a number is too large"),
+        ({"errors": []}, "give a contract's artifact"),
         ('{"a":' + "[" * 10**5, "is nested more than 1000 deep"),
         ({"abi": ABI, "bytecode": CODE}, "--constructor-args: is required"),
         ({"contracts": {"A": {"abi": json.dumps(ABI), "bin": CODE}}}, "--constructor-args"),
@@ -274,11 +277,19 @@ def test_a_constructors_arguments_follow_the_code(tmp_path):
         "0x" + "07" * 32,
     )
     assert address_printed(*flags) == checksummed(address_of(bytes(32), code=CODE + "07" * 32))
+    assert "has 20 bytes, but the contract's constructor takes at least 32" in refusal(
+        *flags[:-1], CALLER
+    )
 
 
 def test_input_that_was_probably_meant_otherwise_gets_a_warning(tmp_path):
     (tmp_path / "two").write_text(f"0x{CODE}\n0x{CODE}\n")
+    (tmp_path / "hash").write_text("ab" * 32)
+    plain = saved(tmp_path, ARTIFACTS["hardhat"])
     for flags, warning in {
+        ("--init-code-file", tmp_path / "hash", "--starts-with", 0): "has 32 bytes",
+        ("--init-code", CODE, "--constructor-args", CALLER, "--starts-with", 0): "are padded",
+        (*plain, "--constructor-args", "00" * 32): "takes no arguments",
         ("--init-code", CODE, "--hook-flags", 2400): "2400 is read as decimal",
         ("--init-code", "ab" * 32, "--starts-with", 0): "has 32 bytes",
         ("--init-code-file", tmp_path / "two", "--starts-with", 0): "joined into one",

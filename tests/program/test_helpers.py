@@ -80,6 +80,10 @@ def test_a_table_that_cannot_be_used_is_refused(file, table, tmp_path):
     assert "--table: is empty" in refusal(*table(b""))
     numpy.save(tmp_path / "words.npy", numpy.arange(4))
     assert "NumPy's header" in refusal("--table", tmp_path / "words.npy")
+    numpy.savez(tmp_path / "words.npz", numpy.arange(4))
+    assert "an archive of NumPy's" in refusal("--table", tmp_path / "words.npz")
+    assert "--table: may be given only once" in refusal(*table(b"1"), *table(b"2"))
+    assert "looks like text" in refusal(*table(b"1,2,3"), "--top", 0)
     with table(b"")[1].open("wb") as sparse:
         sparse.truncate(2**42)
     assert "has 4398046511104 bytes (4 TiB), and the free" in refusal("--table", sparse.name)

@@ -157,8 +157,22 @@ def test_a_line_of_a_batch_replaces_the_flags():
     assert outcome.returncode == 0
 
 
+def test_a_line_may_give_half_of_a_mask_and_its_value():
+    low, high, zeros = "0f" + "00" * 31, "f0" + "00" * 31, "00" * 32
+    lines = [{"equals": "03" + "00" * 31}, {"bit_mask": high}]
+    _, results = batch(lines, "--bit-mask", low, "--equals", zeros)
+    first = lowest_nonce("sha256", b"", lambda digest: digest[0] % 16 == 3)
+    second = lowest_nonce("sha256", b"", lambda digest: digest[0] < 16)
+    assert [indices_in(result) for result in results] == [[first], [second]]
+
+
+def test_an_empty_batch_gets_a_warning():
+    assert "has no puzzles" in batch([" "])[0].stderr
+
+
 BAD_LINES = {
     "prefix = a": "the line is not valid JSON",
+    '{"zero_bits": 1}\0{}': "the line is not UTF-8 text",
     '{"zero_bits": 1} {}': "the line is not valid JSON",
     "[" * 100_000: "the line is not a JSON object",
     "5": "the line is not a JSON object",

@@ -263,6 +263,7 @@ def test_the_package_and_the_library_have_one_version():
 def test_the_manuals_example_runs(capsys):
     for example in (ROOT / "docs" / "python.md").read_text().split("```python")[1:3]:
         exec(example.split("```")[0], {})
+    exec((ROOT / "README.md").read_text().split("```python")[1].split("```")[0], {})
     nonce, digest = capsys.readouterr().out.split()
     assert hashlib.sha256(f"hello {nonce}".encode()).hexdigest() == digest
 

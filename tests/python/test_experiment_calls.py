@@ -71,3 +71,10 @@ def test_a_cipher_is_a_file_or_its_text():
     search["ciphertext"] = "0x074b7a802f3f28b1"
     for cipher in ({"cipher_file": path}, {"cipher_source": path.read_text(), "name": str(path)}):
         assert sluice.keysearch(**cipher, **search).hits[0].key.hex() == "0000000000c0ffee"
+
+
+def test_an_error_in_c_names_the_keyword_that_gave_it():
+    with pytest.raises(sluice.InputError, match="^source: is the C itself"):
+        sluice.run("mine.c")
+    with pytest.raises(sluice.InputError, match="^cipher_source: "):
+        sluice.keysearch(cipher_source="void encrypt(", key="??", plaintext=b"1", ciphertext=b"2")

@@ -11,6 +11,45 @@ template <class Member, class Parse> Field any_hex(Member& member, const Parse& 
     return field(Kind::hex_text, member, parse);
 }
 
+constexpr std::size_t abi_word_bytes = 32;
+
+void warn_if_like_a_hash(const Input& input, const Bytes& code) {
+    if (code.size() == sizeof(Digest)) {
+        input.warn(input.option,
+                   "has 32 bytes; if they are the code's hash, give them as the init code's hash");
+    }
+}
+
+/// Hand-written code may take packed arguments, so their length earns only a warning.
+Bytes read_constructor_args(const Input& input) {
+    Bytes arguments = read_hex(input);
+    if (arguments.size() % abi_word_bytes != 0) {
+        input.warn(input.option, format("has {} bytes, but ABI-encoded arguments are padded to "
+                                        "multiples of 32",
+                                        arguments.size()));
+    }
+    return arguments;
+}
+
+/// Compares the arguments with the number of `inputs` that the contract's ABI gives.
+void check_constructor_args(const Input& input, const Bytes& arguments, std::size_t inputs) {
+    if (inputs > 0 && arguments.empty()) {
+        throw InputError("constructor-args",
+                         "is required, because the contract's constructor takes arguments, and "
+                         "its address depends on them");
+    }
+    if (arguments.size() < inputs * abi_word_bytes) {
+        throw InputError("constructor-args",
+                         format("has {} bytes, but the contract's constructor takes at least {}; "
+                                "each argument must be ABI-encoded",
+                                arguments.size(), inputs * abi_word_bytes));
+    }
+    if (inputs == 0 && !arguments.empty()) {
+        input.warn("constructor-args",
+                   "changes the address, although the contract's constructor takes no arguments");
+    }
+}
+
 Group deployment_group(Create2& request) {
     // An unset variable of the shell must not turn into a search for the wrong contract.
     const auto init_code = [](const Input& input) {
@@ -18,20 +57,15 @@ Group deployment_group(Create2& request) {
             throw InputError(input.option, "is empty; write 0x if you mean that");
         }
         Bytes code = read_hex(input);
-        if (code.size() == sizeof(Digest)) {
-            input.warn(
-                input.option,
-                "has 32 bytes; if they are the code's hash, give them as the init code's hash");
-        }
+        warn_if_like_a_hash(input, code);
         return code;
     };
     // Rows are stored in order, so the constructor's arguments are known by now.
     const auto init_code_file = [&request](const Input& input) {
         InitCode read = read_init_code(input.option, read_path(input));
-        if (read.has_constructor_inputs && request.constructor_args.empty() && !request.create3) {
-            throw InputError("constructor-args",
-                             "is required, because the contract's constructor takes arguments, and "
-                             "its address depends on them");
+        warn_if_like_a_hash(input, read.bytes);
+        if (read.constructor_inputs && !request.create3) {
+            check_constructor_args(input, request.constructor_args, *read.constructor_inputs);
         }
         if (read.is_joined) {
             input.warn(
@@ -48,7 +82,7 @@ Group deployment_group(Create2& request) {
          Option("create3", toggle(request.create3),
                 "Deploy through Solady's CREATE3 proxy, which needs no init code"),
          Option("createx", toggle(request.createx), "Guard the salt as CreateX does"),
-         Option("constructor-args", any_hex(request.constructor_args, read_hex),
+         Option("constructor-args", any_hex(request.constructor_args, read_constructor_args),
                 "The constructor's ABI-encoded arguments, which follow the init code"),
          Option("init-code", any_hex(request.init_code, init_code),
                 "The code that creates the contract"),

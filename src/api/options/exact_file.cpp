@@ -63,7 +63,15 @@ std::shared_ptr<const Bytes> read_table_file(const Input& input) {
                                               "its method tofile instead",
                                               quote(input.text)));
     }
-    if (!invisible_parts_of(content).empty()) {
+    if (content.starts_with("PK") && input.text.ends_with(".npz")) {
+        throw InputError(input.option,
+                         format("{} is an archive of NumPy's; save the array with its "
+                                "method tofile instead",
+                                quote(input.text)));
+    }
+    const auto is_ascii_text = [](u8 byte) { return !is_binary(byte) && byte < 0x7f; };
+    if (!invisible_parts_of(content).empty() ||
+        (!content.empty() && std::ranges::all_of(content, is_ascii_text))) {
         input.warn(input.option, format("{} looks like text, but a table is read byte for byte",
                                         quote(input.text)));
     }

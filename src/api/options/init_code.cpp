@@ -21,7 +21,7 @@ constexpr int max_artifact_depth = 1000;
 struct Contract {
     std::string name;
     std::string hex;
-    bool has_constructor_inputs = false;
+    std::optional<std::size_t> constructor_inputs{};
 };
 
 const Json& member(const Json& json, const char* key) {
@@ -31,13 +31,16 @@ const Json& member(const Json& json, const char* key) {
 }
 
 /// The combined JSON of old versions of solc has the ABI as a string.
-bool has_constructor_inputs(const Json& abi) {
+std::optional<std::size_t> constructor_inputs(const Json& abi) {
     const Json parsed =
         abi.is_string() ? Json::parse(abi.get<std::string>(), nullptr, false) : Json();
     const Json& entries = abi.is_string() ? parsed : abi;
-    return std::ranges::any_of(entries, [](const Json& entry) {
-        return member(entry, "type") == "constructor" && !member(entry, "inputs").empty();
-    });
+    for (const Json& entry : entries) {
+        if (member(entry, "type") == "constructor") {
+            return member(entry, "inputs").size();
+        }
+    }
+    return entries.is_array() ? std::optional(std::size_t{0}) : std::nullopt;
 }
 
 /// Adds `json` to `contracts` if it describes one.
@@ -48,7 +51,7 @@ bool add_contract(const std::string& name, const Json& json, std::vector<Contrac
         if (const Json& hex = code->is_object() ? member(*code, "object") : *code;
             hex.is_string()) {
             contracts.push_back(
-                {name, hex.get<std::string>(), has_constructor_inputs(member(json, "abi"))});
+                {name, hex.get<std::string>(), constructor_inputs(member(json, "abi"))});
             return true;
         }
     }
@@ -83,11 +86,15 @@ std::vector<Contract> contracts_in_listing(std::string_view text) {
     for (const std::string_view line : split(text, '\n')) {
         if (line.starts_with(rule) && line.size() > 2 * rule.size()) {
             name = trim(line.substr(rule.size(), line.size() - (2 * rule.size())));
-        } else if (heading == "Binary:") {
-            contracts.push_back({std::string(name), std::string(line)});
+        } else if (line == "Binary:") {
+            contracts.push_back({std::string(name), ""});
+        } else if (heading == "Binary:" && !line.empty() &&
+                   line.find(' ') == std::string_view::npos && !line.ends_with(':')) {
+            contracts.back().hex += line; // A terminal or an editor may have wrapped the hex.
+            continue;
         } else if (heading == "Contract JSON ABI" && !contracts.empty() &&
                    contracts.back().name == name) {
-            contracts.back().has_constructor_inputs = has_constructor_inputs(Json(line));
+            contracts.back().constructor_inputs = constructor_inputs(Json(line));
         }
         heading = line;
     }
@@ -96,14 +103,16 @@ std::vector<Contract> contracts_in_listing(std::string_view text) {
 
 std::vector<Contract> contracts_in(const std::string& option, std::string_view text) {
     if (text.starts_with('{') || text.starts_with('"')) {
-        const Json json = is_nested_too_deeply(text, max_artifact_depth)
-                              ? Json(Json::value_t::discarded)
-                              : Json::parse(text, nullptr, false);
-        if (json.is_discarded()) {
-            throw InputError(option, format("is not valid JSON, or is nested more than {} deep",
-                                            max_artifact_depth));
+        if (is_nested_too_deeply(text, max_artifact_depth)) {
+            throw InputError(option, format("is nested more than {} deep", max_artifact_depth));
         }
-        return contracts_in_json(json);
+        try {
+            return contracts_in_json(Json::parse(text));
+        } catch (const Json::parse_error& error) {
+            throw InputError(option, format("is not valid JSON, at byte {}", error.byte));
+        } catch (const Json::out_of_range&) {
+            throw InputError(option, "is not valid JSON: a number is too large");
+        }
     }
     return text.find("=======") != std::string_view::npos
                ? contracts_in_listing(text)
@@ -114,6 +123,10 @@ std::vector<Contract> contracts_in(const std::string& option, std::string_view t
 
 InitCode parse_init_code(const std::string& option, std::string_view text) {
     std::vector<Contract> contracts = contracts_in(option, trim(utf8_text(option, text)));
+    if (contracts.empty()) {
+        throw InputError(option, "has no init code; give a contract's artifact from Foundry or "
+                                 "Hardhat, or what solc wrote with --bin");
+    }
     std::erase_if(contracts, [](const Contract& contract) {
         return contract.hex.empty() || contract.hex == "0x";
     });
@@ -131,7 +144,7 @@ InitCode parse_init_code(const std::string& option, std::string_view text) {
     if (contracts[0].hex.find("__") != std::string::npos) {
         throw InputError(option, "has a placeholder for a library's address; link the code first");
     }
-    return {parse_hex(option, contracts[0].hex), contracts[0].has_constructor_inputs,
+    return {parse_hex(option, contracts[0].hex), contracts[0].constructor_inputs,
             contracts[0].hex.find("0x", 1) != std::string::npos};
 }
 

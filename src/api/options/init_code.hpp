@@ -3,13 +3,15 @@
 
 #include "sluice/types.hpp"
 
+#include <optional>
 #include <string_view>
 
 namespace sluice::options {
 
 struct InitCode {
     Bytes bytes;
-    bool has_constructor_inputs = false; ///< It is false if the file has no ABI to say so.
+    /// How many arguments the constructor takes. It is empty if the file has no ABI to say so.
+    std::optional<std::size_t> constructor_inputs;
     bool is_joined = false; ///< Whether the text had several values that start with 0x.
 };
 
