@@ -29,9 +29,10 @@ endfunction()
 # Compiles a CPU kernel once for each of the instruction sets that follow its name. Those that the
 # target processor lacks are left out. CpuKernels.cmake defines the sets.
 function(sluice_add_cpu_kernel file)
+  cmake_path(ABSOLUTE_PATH file OUTPUT_VARIABLE path)
   foreach(instruction_set IN LISTS ARGN)
     if(TARGET sluice_${instruction_set})
-      target_sources(sluice_${instruction_set} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+      target_sources(sluice_${instruction_set} PRIVATE ${path})
     elseif(NOT instruction_set IN_LIST SLUICE_INSTRUCTION_SETS)
       message(FATAL_ERROR "${file} names the unknown instruction set ${instruction_set}")
     endif()
@@ -50,4 +51,18 @@ endfunction()
 function(sluice_interleave file vectors)
   set_source_files_properties(${file} TARGET_DIRECTORY sluice PROPERTIES
                               COMPILE_OPTIONS "-DSLUICE_INTERLEAVE=${vectors};-Wno-psabi")
+endfunction()
+
+# Adds the CPU kernels of a hash whose folder has rounds.kernel.h and helper.c, and embeds those two.
+# INTERLEAVE is as for sluice_interleave.
+function(sluice_add_compression_hash)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "INTERLEAVE" "")
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+  set(kernel ${CMAKE_CURRENT_BINARY_DIR}/cpu_vectors.cpp)
+  configure_file(${PROJECT_SOURCE_DIR}/src/family/puzzle/compression_cpu.cpp.in ${kernel} @ONLY)
+  sluice_add_cpu_kernel(${kernel} portable avx2 avx512)
+  if(arg_INTERLEAVE)
+    sluice_interleave(${kernel} ${arg_INTERLEAVE})
+  endif()
+  sluice_embed(helper.c rounds.kernel.h)
 endfunction()

@@ -121,8 +121,11 @@ TEST_P(Blocks, KawpowGivesWholeSets) {
 }
 
 TEST_P(Blocks, TheOtherProgpowCoinsGiveWholeSets) {
-    for (const char* algorithm : {"firopow", "progpowz", "meowpow", "evrprogpow"}) {
-        expect_whole_set(on_tiny_dag(algorithm, 1'500'001), {carry - 70, 141}, variants(algorithm));
+    for (const Algorithm& algorithm : algorithms()) {
+        if (const std::string name = algorithm.name;
+            algorithm.program_blocks != 0 && name != "kawpow") {
+            expect_whole_set(on_tiny_dag(name, 1'500'001), {carry - 70, 141}, variants(name));
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 sluice_add_sources(sluice_tests
   amd_test.cpp
+  counters_test.cpp
   cuda_context_test.cpp
   declarations_test.cpp
   kernels_test.cpp

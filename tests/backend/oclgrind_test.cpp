@@ -1,4 +1,5 @@
 // The GPU kernels on Oclgrind's simulator, which sees races and stray accesses.
+#include "api/registry.hpp"
 #include "support/checks.hpp"
 #include "support/on_device.hpp"
 #include "support/program.hpp"
@@ -36,8 +37,8 @@ TEST(Oclgrind, FindsNoRaceOrStrayAccessInHeavycoinsQueue) {
                                     0, ""));
 }
 
-TEST(Oclgrind, FindsNoRaceOrStrayAccessInTheOtherHashes) {
-    for (const char* hash : {"sha1", "keccak256", "md5", "sha512", "blake2b-256", "blake3"}) {
+TEST(Oclgrind, FindsNoRaceOrStrayAccessInAnyHash) {
+    for (const std::string& hash : algorithm_names(&Algorithm::puzzle)) {
         expect_clean_on_oclgrind(format("solve --hash {} --block-size 4 --nonce alphabet:ab:3 "
                                         "--zero-bits 0 --prefix {:x>135} --suffix {:y>140}",
                                         hash, "", ""));

@@ -17,7 +17,7 @@ puzzle::Block block_with_counter(const puzzle::MessageText& text, u64 number) {
 
 } // namespace
 
-// NOLINTNEXTLINE(misc-use-internal-linkage): cpu_vectors.cpp names it too.
+// NOLINTNEXTLINE(misc-use-internal-linkage): the CPU kernels name it too.
 struct Hash {
     static constexpr const char* name = "blake2b-256";
     static constexpr const char* rounds_file = "algorithm/blake2b/rounds.kernel.h";

@@ -1,3 +1,2 @@
 sluice_add_sources(sluice algorithm.cpp tree.cpp)
-sluice_add_cpu_kernel(cpu_vectors.cpp portable avx2 avx512)
-sluice_embed(helper.c rounds.kernel.h)
+sluice_add_compression_hash()

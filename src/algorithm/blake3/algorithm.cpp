@@ -8,7 +8,7 @@
 
 namespace sluice::blake3 {
 
-// NOLINTNEXTLINE(misc-use-internal-linkage): cpu_vectors.cpp names it too.
+// NOLINTNEXTLINE(misc-use-internal-linkage): the CPU kernels name it too.
 struct Hash {
     static constexpr const char* name = "blake3";
     static constexpr const char* rounds_file = "algorithm/blake3/rounds.kernel.h";

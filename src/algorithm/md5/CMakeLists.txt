@@ -1,4 +1,2 @@
 sluice_add_sources(sluice algorithm.cpp)
-sluice_add_cpu_kernel(cpu_vectors.cpp portable avx2 avx512)
-sluice_embed(helper.c rounds.kernel.h)
-sluice_interleave(cpu_vectors.cpp 4)
+sluice_add_compression_hash(INTERLEAVE 4)

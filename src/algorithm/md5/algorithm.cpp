@@ -6,7 +6,7 @@
 
 namespace sluice::md5 {
 
-// NOLINTNEXTLINE(misc-use-internal-linkage): cpu_vectors.cpp names it too.
+// NOLINTNEXTLINE(misc-use-internal-linkage): the CPU kernels name it too.
 struct Hash {
     static constexpr char name[] = "md5";
     static constexpr const char* rounds_file = "algorithm/md5/rounds.kernel.h";

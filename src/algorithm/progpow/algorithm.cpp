@@ -105,11 +105,13 @@ template <const Member& Of> Algorithm algorithm_of() {
     return algorithm;
 }
 
+template <const Member&... Rows>
+std::vector<Algorithm> algorithms_of(MemberList<Rows...> /*list*/) {
+    return {algorithm_of<Rows>()...};
+}
+
 } // namespace
 
-std::vector<Algorithm> algorithms() {
-    return {algorithm_of<kawpow>(), algorithm_of<firopow>(), algorithm_of<progpowz>(),
-            algorithm_of<meowpow>(), algorithm_of<evrprogpow>()};
-}
+std::vector<Algorithm> algorithms() { return algorithms_of(Members{}); }
 
 } // namespace sluice::progpow

@@ -4,7 +4,7 @@
 
 namespace sluice::progpow {
 
-/// Returns the ProgPoW family: KawPow, FiroPoW, ProgPowZ, MeowPow and EvrProgPow.
+/// Returns the members of the ProgPoW family, such as KawPow.
 std::vector<Algorithm> algorithms();
 
 } // namespace sluice::progpow

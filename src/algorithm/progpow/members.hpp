@@ -107,4 +107,9 @@ inline constexpr Member evrprogpow{
                      0x801125136d32a628,
                      "3ef3a5153e1831cc9f972c53d76af2d993cd8a807a3abf18361b5f90d59524c3"}};
 
+template <const Member&... Rows> struct MemberList {};
+
+/// The help lists the members in this order.
+using Members = MemberList<kawpow, firopow, progpowz, meowpow, evrprogpow>;
+
 } // namespace sluice::progpow

@@ -7,7 +7,7 @@
 
 namespace sluice::sha512 {
 
-// NOLINTNEXTLINE(misc-use-internal-linkage): cpu_vectors.cpp names it too.
+// NOLINTNEXTLINE(misc-use-internal-linkage): the CPU kernels name it too.
 struct Hash {
     static constexpr char name[] = "sha512";
     static constexpr const char* rounds_file = "algorithm/sha512/rounds.kernel.h";

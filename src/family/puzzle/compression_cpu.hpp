@@ -7,8 +7,7 @@
 
 namespace sluice::puzzle {
 
-/// The hash's cpu_vectors.cpp defines this for each instruction set, as {search_on_cpu,
-/// HASH_LANES}.
+/// compression_cpu.cpp.in defines this for each hash and instruction set.
 template <class Hash, InstructionSet Set> CpuKernel compression_kernel();
 
 namespace {
