@@ -1,6 +1,7 @@
 """Runs the examples in the manual as written, and checks links."""
 
 import re
+import runpy
 
 import pytest
 from harness import ROOT, shell
@@ -54,6 +55,24 @@ def test_the_tutorial_prints_what_is_shown(folder, monkeypatch):
     monkeypatch.chdir(folder)
     (check,) = blocks_of("tutorial.md", "python")
     exec(check, {})
+
+
+def test_the_examples_in_the_readme_work(folder):
+    _, *sessions = blocks_of("../README.md", "console")  # The first needs a GPU.
+    assert len(sessions) == 2
+    for session in sessions:
+        command, _, shown = session.removeprefix("$ ").partition("\n")
+        assert shell(command, folder) == shown
+    assert "registers" in shell(blocks_of("../README.md", "sh")[-1], folder)
+
+
+def test_the_chart_and_the_readme_have_the_measured_rates():
+    script = runpy.run_path(ROOT / "benchmarks" / "draw_peers.py")
+    page = (ROOT / "docs" / "performance.md").read_text()
+    labels = sorted(map(script["label_of"], script["comparisons_in"](page)))
+    assert ", ".join(labels).encode("latin-1") in (ROOT / "docs" / "peers.png").read_bytes()
+    headlines = {row[1] for row in script["rows_under"]("Speed", (ROOT / "README.md").read_text())}
+    assert set() < headlines <= {row[2] for row in script["rows_under"]("Rates", page)}
 
 
 def test_the_shards_in_the_manual_add_up(folder):
