@@ -263,7 +263,7 @@ def run(
         with_score: Give each hit its score.
         **options: See `SearchOptions`, which also describes the result and the exceptions.
     """
-    if isinstance(source, str) and source.endswith(".c") and "\n" not in source:
+    if isinstance(source, str) and source.endswith(".c") and "(" not in source:
         raise InputError("source: is the C itself, and not a file's name; read the file first")
     return _search(Engine.run, locals())
 

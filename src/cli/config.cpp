@@ -24,7 +24,7 @@ std::vector<ConfigEntry> read_config_file(const std::string& path) {
         return InputError("config", format("{} {}", quote(path), reason));
     };
     const std::string contents = read_input("config", path, max_config_bytes);
-    const std::string_view text = utf8_text("config", contents);
+    const std::string_view text = utf8_text("config", contents, quote(path));
     if (looks_like_json(text)) {
         throw refusal(R"(is JSON, but sluice reads TOML. Write one flag on each line, such as:
   algorithm = "kawpow"

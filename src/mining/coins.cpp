@@ -89,7 +89,7 @@ const Coin& coin_of(const std::string& algorithm) {
 
 std::string lookalikes_of(const Coin& coin) {
     const auto dialect_of = [](const Coin& row) {
-        return row.dialects.at(Scheme::stratum).front().make;
+        return std::pair(row.dialects.at(Scheme::stratum).front().make, row.has_heavycoin_header);
     };
     std::vector<std::string> flags;
     for (const Coin& other : coins()) {

@@ -79,9 +79,9 @@ void read_cookie(const std::string& path, Pool& pool) {
     std::string cookie;
     try {
         const std::string text = read_input("cookie", path, max_cookie_bytes);
-        cookie = split(trim(utf8_text("cookie", text)), '\n').front();
+        cookie = split(trim(utf8_text("cookie", text, quote(path))), '\n').front();
     } catch (const InputError& error) {
-        throw NetworkError("the cookie file cannot be used: " + error.cause());
+        throw NetworkError("--cookie: " + error.cause());
     }
     const std::size_t colon = cookie.find(':');
     if (colon == std::string::npos) {

@@ -57,9 +57,12 @@ std::istream& take_standard_input(const std::string& option) {
     return std::cin;
 }
 
-std::string_view utf8_text(const std::string& option, std::string_view text) {
+std::string_view utf8_text(const std::string& option, std::string_view text,
+                           const std::string& subject) {
     if (text.find('\0') != std::string_view::npos) {
-        throw InputError(option, "is not UTF-8 text; is it binary, or was it saved as UTF-16?");
+        throw InputError(option,
+                         format("{}{}is not UTF-8 text; is it binary, or was it saved as UTF-16?",
+                                subject, subject.empty() ? "" : " "));
     }
     return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
 }

@@ -18,7 +18,8 @@ std::string read_file_or_standard_input(const std::string& option, const std::st
 std::istream& take_standard_input(const std::string& option);
 
 /// Returns `text` without its byte order mark. Throws InputError if it has a zero byte, as UTF-16
-/// has.
-std::string_view utf8_text(const std::string& option, std::string_view text);
+/// has. The error names `subject` too, if there is one.
+std::string_view utf8_text(const std::string& option, std::string_view text,
+                           const std::string& subject = "");
 
 } // namespace sluice

@@ -101,13 +101,15 @@ TEST(Coins, ANodeThatMakesHeadersIsNotToldTheRate) {
     const auto codec = started(mining::ravencoin_node, "kawpow");
     codec->take_output();
     codec->report_rate(1, to_hex(Digest{}));
-    EXPECT_TRUE(codec->take_output().outgoing.empty());
+    const mining::CodecOutput output = codec->take_output();
+    EXPECT_TRUE(output.outgoing.empty());
+    EXPECT_THAT(output.warnings, ElementsAre(HasSubstr("does not take reports")));
 }
 
 TEST(Coins, ThoseThatShareADialectAreLookalikes) {
     EXPECT_EQ(lookalikes_of(mining::coin_of("ethash")), "-a etchash");
     EXPECT_THAT(lookalikes_of(mining::coin_of("meowpow")), HasSubstr("-a kawpow or -a firopow"));
-    EXPECT_EQ(lookalikes_of(mining::coin_of("fishhash")), "");
+    EXPECT_EQ(lookalikes_of(mining::coin_of("sha256d")), "");
 }
 
 TEST(Coins, ErgosDifficultyIsAFactorUnlessItIsTheSharesOwn) {

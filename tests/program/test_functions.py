@@ -209,8 +209,8 @@ def test_deep_recursion_may_leave_a_variable_unset_until_its_call_returns(device
 
 
 def test_a_large_switch_is_not_vectorised(file):
-    cases = "".join(f"case {k}: x = i * {2 * k + 1}; break;" for k in range(200))
-    source = f"bool test(u64 i) {{ u64 x = 0; switch (i % 256) {{ {cases} }} return x == 21; }}"
+    cases = "".join(f"case {k}: x = i * {2 * k + 1}; break;" for k in range(400))
+    source = f"bool test(u64 i) {{ u64 x = 0; switch (i % 512) {{ {cases} }} return x == 21; }}"
     flags = (file(source), "--count", 1000, "-d", "cpu")
     assert hits_of(*flags) == [3]
     assert run("run", *flags, "--variant", "vector").returncode == 2

@@ -71,8 +71,9 @@ def test_the_chart_and_the_readme_have_the_measured_rates():
     page = (ROOT / "docs" / "performance.md").read_text()
     labels = sorted(map(script["label_of"], script["comparisons_in"](page)))
     assert ", ".join(labels).encode("latin-1") in (ROOT / "docs" / "peers.png").read_bytes()
-    headlines = {row[1] for row in script["rows_under"]("Speed", (ROOT / "README.md").read_text())}
-    assert set() < headlines <= {row[2] for row in script["rows_under"]("Rates", page)}
+    headlines = dict(script["rows_under"]("Speed", (ROOT / "README.md").read_text()))
+    rates = {row[0]: row[2] for row in script["rows_under"]("Rates", page)}
+    assert headlines == {work: rates[work] for work in headlines} != {}
 
 
 def test_the_shards_in_the_manual_add_up(folder):

@@ -16,7 +16,7 @@ void store_histogram(Counts counts, Result& result) {
     result.histogram = std::move(counts);
 }
 
-constexpr std::array<GoalDescription, 7> goals{{
+constexpr auto goals = std::to_array<GoalDescription>({
     {Goal::lowest, "lowest", [](u64) { return format("the lowest hit"); }, collect_lowest},
     {Goal::all, "all", [](u64) { return format("every hit"); }, collect_all},
     {Goal::best, "best", [](u64) { return format("the best hit"); }, collect_best},
@@ -42,7 +42,7 @@ constexpr std::array<GoalDescription, 7> goals{{
      .make_collector = collect_counts,
      .is_experiment = true,
      .store_counts = store_histogram},
-}};
+});
 
 } // namespace
 

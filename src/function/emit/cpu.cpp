@@ -18,8 +18,8 @@ constexpr u64 max_widened_entries = 4096;
 /// Vectors note their tallies on the stack, and add them up afterwards.
 constexpr u32 max_noted_tallies = 256;
 /// A compiler's time for the vector form grows with the square of the number of paths that meet in
-/// one place, as they do after a large switch.
-constexpr u32 max_joined_paths = 128;
+/// one place, as they do after a large switch. At this limit it takes several seconds.
+constexpr u32 max_joined_paths = 300;
 
 bool joins_too_many_paths(const FlatProgram& program) {
     std::vector<u32> paths(program.blocks.size());

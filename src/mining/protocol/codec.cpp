@@ -134,13 +134,16 @@ void Codec::submit(PoolShare share) {
 }
 
 void Codec::report_rate(double hashes_per_second, const std::string& rig_id) {
+    if (!has_rate_call() && !std::exchange(refuses_rate_, true)) {
+        warn("it does not take reports of the hash rate");
+    }
     if (refuses_rate_) {
         return;
     }
     const std::string rate = format("{:#x}", static_cast<u64>(hashes_per_second));
     call("eth_submitHashrate", {rate, "0x" + rig_id}, [this](const JsonField& reply) {
         if (const std::string error = error_in(reply); !error.empty()) {
-            stop_reporting_rate();
+            refuses_rate_ = true;
             warn("it does not take reports of the hash rate: " + error);
         }
     });

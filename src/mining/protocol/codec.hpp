@@ -138,6 +138,8 @@ protected:
     /// Reads the reply to a share. Returns the reason for a rejection, or `nullopt` if the share
     /// was accepted.
     [[nodiscard]] virtual std::optional<std::string> rejection_in(const JsonField& reply) const;
+    /// Whether the dialect may have eth_submitHashrate.
+    [[nodiscard]] virtual bool has_rate_call() const { return true; }
     /// Called after each reply to a share, whether it was accepted or not.
     virtual void on_share_answered() {}
     /// Returns a call, which has an id, a method and params, as the dialect sends it.
@@ -155,8 +157,6 @@ protected:
     /// have made such a reply before it took our block, so a job in it may be outdated.
     [[nodiscard]] bool predates_share_result(const JsonField& reply) const;
     void set_logged_in() { logged_in_ = true; }
-    /// Makes report_rate() do nothing.
-    void stop_reporting_rate() { refuses_rate_ = true; }
 
 private:
     struct PendingCall {

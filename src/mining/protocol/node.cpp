@@ -20,7 +20,7 @@ constexpr std::size_t max_polled_transactions = 50;
 /// Polls for templates, and makes a job of each one that matters.
 class NodeCodec : public Codec {
 public:
-    explicit NodeCodec(Login login) : Codec(std::move(login)) { stop_reporting_rate(); }
+    using Codec::Codec;
 
     void tick(double now) override {
         now_ = now;
@@ -62,6 +62,8 @@ private:
         message["jsonrpc"] = "1.0";
         return {dump(message)};
     }
+
+    [[nodiscard]] bool has_rate_call() const override { return false; }
 
     [[nodiscard]] bool needs_job() const {
         return !published_ || now_ - *published_ >= refresh_seconds;
@@ -231,8 +233,9 @@ private:
 
     /// The node calls every block a duplicate once it has processed it, even a new one.
     [[nodiscard]] std::optional<std::string> rejection_in(const JsonField& reply) const override {
-        const auto rejection = RavencoinNode::rejection_in(reply);
-        return rejection == "duplicate" ? std::nullopt : rejection;
+        const JsonField result = reply.at("result");
+        return result.exists() && result.json() == "duplicate" ? std::nullopt
+                                                               : RavencoinNode::rejection_in(reply);
     }
 };
 
