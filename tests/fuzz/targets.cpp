@@ -16,6 +16,7 @@
 #include "function/flat/interpreter.hpp"
 #include "function/translation.hpp"
 #include "function/windows/restate.hpp"
+#include "function/windows/widen.hpp"
 #include "mining/protocol/address.hpp"
 #include "net/socks.hpp"
 #include "platform/environment.hpp"
@@ -158,20 +159,25 @@ void keywords(const std::string& text) {
 
 void tuning(const std::string& text) { static_cast<void>(TuningStore(file_with(text)).load()); }
 
+bool mentions(const std::string& text, const char* word) {
+    return text.find(word) != std::string::npos;
+}
+
 /// The functions that the text names decide what it is used for.
 function::Use use_of(const std::string& text) {
-    const auto names = [&](const char* name) { return text.find(name) != std::string::npos; };
-    Function file{"#include <sluice.h>\n#include <string.h>\n" + text};
-    if (names("encrypt")) {
+    // Reading the header takes far longer than the rest, so only a text that needs it gets it.
+    const bool needs_header = mentions(text, "tally") || mentions(text, "slice");
+    Function file{(needs_header ? "#include <sluice.h>\n" : "") + text};
+    if (mentions(text, "encrypt")) {
         file.data.resize(8);
         return {file, function::KeyShape{{0xff, 0x0f, 0, 0}, 4, 4, 4}};
     }
-    if (names("observe")) {
+    if (mentions(text, "observe")) {
         file.goal = Histogram{8};
-    } else if (names("score")) {
+    } else if (mentions(text, "score")) {
         file.goal = Ranking{};
     } else {
-        file.is_sliced = names("test_slices");
+        file.is_sliced = mentions(text, "test_slices");
     }
     return {file};
 }
@@ -192,17 +198,19 @@ void generate_kernels(const function::FlatProgram& program) {
 }
 
 void source(const std::string& text) {
-    if (text.find("include") != std::string::npos) { // It could name any file of this machine.
+    if (mentions(text, "include")) { // It could name any file of this machine.
         return;
     }
     const auto no_macros = [](const std::set<std::string>& /*headers*/) { return std::string(); };
     const function::Use use = use_of(text);
     const auto translation =
         function::translate(use, function::read_source(use.function, no_macros));
-    tolerate([&] {
+    if (mentions(text, "long") || mentions(text, "struct")) { // Windows differs most in these.
         const function::Parser parser(translation.file.tokens, translation.file.has_helpers);
-        return function::for_windows_compiler(function::restated_file(translation.file, parser));
-    });
+        tolerate([&] {
+            return function::widen_longs(function::restated_file(translation.file, parser));
+        });
+    }
     if (translation.program) {
         const std::array<u32, FUNCTION_DATA_WORDS> data{};
         static_cast<void>(function::interpret(*translation.program, 1, {data}, 10'000));
