@@ -56,8 +56,13 @@ std::string file_with(const std::string& text) {
     return format("/proc/self/fd/{}", descriptor);
 }
 
+/// Each input goes to every dialect, or only to the one whose number is in SLUICE_FUZZ_DIALECT.
 void pool(const std::string& text) {
-    static const std::vector<PoolDialect> dialects = pool_dialects();
+    static const std::vector<PoolDialect> dialects = [] {
+        const std::vector<PoolDialect> all = pool_dialects();
+        const auto chosen = environment("SLUICE_FUZZ_DIALECT");
+        return chosen ? std::vector{all.at(std::stoul(*chosen))} : all;
+    }();
     for (const PoolDialect& dialect : dialects) {
         play_pool(dialect, text);
     }
