@@ -2,6 +2,7 @@
 
 #include "api/histogram_chart.hpp"
 #include "platform/files.hpp"
+#include "util/output_file.hpp"
 #include "util/parse.hpp"
 #include "util/text.hpp"
 
@@ -43,19 +44,12 @@ HistogramWriter writer_for(const std::string& path) {
     return found->second;
 }
 
-std::string cannot_write(const std::string& path, const std::system_error& error) {
-    return format("cannot write {}: {}", quote(path), error.code().message());
-}
-
 } // namespace
 
 void require_histogram_file(const std::string& path, const std::vector<std::string>& checkpoints) {
     static_cast<void>(writer_for(path));
+    require_output_file("output", path);
     try {
-        require_writable_folder(path);
-        if (std::filesystem::exists(path) && !std::filesystem::is_regular_file(path)) {
-            throw InputError("output", format("{} is not a file", quote(path)));
-        }
         const auto resolved = [](const std::string& name) {
             return std::filesystem::weakly_canonical(std::filesystem::current_path() / name);
         };

@@ -16,11 +16,8 @@ void store_launch_setting(const std::string& flag, const std::string& value,
     if (lower_case(value) == "auto" || (flag == "intensity" && value == "0")) {
         return;
     }
-    DeviceOptions scratch;
-    scratch.launch = launch;
-    const Table table = options::table_for(scratch);
+    const Table table = options::table_for(launch);
     find_option(table, flag)->field.store({flag, value, {}});
-    launch = scratch.launch;
 }
 
 /// "8,192" may have been meant as one number, and "1,024" certainly was.

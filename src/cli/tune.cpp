@@ -6,6 +6,7 @@
 #include "cli/json.hpp"
 #include "cli/tune_report.hpp"
 #include "platform/files.hpp"
+#include "util/output_file.hpp"
 #include "util/text.hpp"
 
 namespace sluice::cli {
@@ -20,20 +21,9 @@ struct TuneRequest {
     bool json = false;
 };
 
-/// This is checked before the trials, so that a mistake in a path does not waste them.
 void require_writable(const std::string& flag, const std::optional<std::string>& path) {
-    if (!path) {
-        return;
-    }
-    try {
-        require_writable_folder(*path);
-    } catch (const std::system_error& error) {
-        throw InputError(flag, format("cannot write {}: {}", quote(*path), error.code().message()));
-    }
-    std::error_code unknown;
-    if (std::filesystem::exists(*path, unknown) &&
-        !std::filesystem::is_regular_file(*path, unknown)) {
-        throw InputError(flag, format("{} is not a regular file", quote(*path)));
+    if (path) {
+        require_output_file(flag, *path);
     }
 }
 
@@ -43,8 +33,7 @@ void write_report(const std::string& flag, const std::optional<std::string>& pat
         try {
             replace_file(*path, {contents});
         } catch (const std::system_error& error) {
-            throw InputError(flag,
-                             format("cannot write {}: {}", quote(*path), error.code().message()));
+            throw InputError(flag, cannot_write(*path, error));
         }
     }
 }

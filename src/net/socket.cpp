@@ -163,7 +163,6 @@ std::string Endpoint::text() const {
 Socket::Socket(std::stop_token stop, Seconds timeout)
     : impl_(std::make_unique<Impl>(std::move(stop), timeout)) {}
 Socket::Socket(Socket&&) noexcept = default;
-Socket& Socket::operator=(Socket&&) noexcept = default;
 Socket::~Socket() = default;
 
 void Socket::connect(const Endpoint& endpoint, const TlsOptions& tls,

@@ -35,7 +35,6 @@ class Socket {
 public:
     Socket(std::stop_token stop, Seconds timeout);
     Socket(Socket&&) noexcept;
-    Socket& operator=(Socket&&) noexcept;
     ~Socket();
 
     /// Tries each of the host's addresses in turn. For a TLS endpoint, it checks the certificate

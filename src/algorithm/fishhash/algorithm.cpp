@@ -70,10 +70,7 @@ Variants<dag::DagBlock> gpu_variants(const DeviceInfo& /*device*/) {
 }
 
 TuningSpace tuning_space(const DeviceInfo& device) {
-    return {.revision = revision,
-            .block_sizes = {128, 256, 64, 512},
-            .blocks_per_unit = {1024, 0, 4, 8, 32},
-            .block_multiple = nvidia_architecture(device) != 0 ? 32U : 8U};
+    return dag::tuning_space_for_groups_of_eight(device, revision);
 }
 
 /// The DAG never changes. Its sizes are Ethash's in epoch 448.

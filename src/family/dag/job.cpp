@@ -141,6 +141,13 @@ KnownAnswer known_answer(const DagSpec& spec, u64 block, const std::string& head
     return {std::make_shared<DagJob>(dag_block, Rule::match(final_hash)), nonce, final_hash};
 }
 
+TuningSpace tuning_space_for_groups_of_eight(const DeviceInfo& device, u64 revision) {
+    return {.revision = revision,
+            .block_sizes = {128, 256, 64, 512},
+            .blocks_per_unit = {1024, 0, 4, 8, 32},
+            .block_multiple = nvidia_architecture(device) != 0 ? 32U : 8U};
+}
+
 void require_header(const BlockHeader& block, std::size_t bytes, bool needs_number) {
     if (block.header.size() != bytes) {
         throw InputError("header",

@@ -50,6 +50,9 @@ JobPtr sample_job(const DagSpec& spec, const Workload& workload, u32 serial, uns
 KnownAnswer known_answer(const DagSpec& spec, u64 block, const std::string& header, u64 nonce,
                          const std::string& final_hash);
 
+/// Returns the launch settings of a kernel in which eight threads read each page together.
+TuningSpace tuning_space_for_groups_of_eight(const DeviceInfo& device, u64 revision);
+
 // These two throw InputError if the request lacks what an algorithm with a dataset needs.
 void require_header(const BlockHeader& block, std::size_t bytes, bool needs_number);
 Digest required_target(const BlockHeader& block);
