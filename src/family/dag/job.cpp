@@ -1,5 +1,6 @@
 #include "family/dag/job.hpp"
 
+#include "kernel/variants.hpp"
 #include "util/bytes.hpp"
 #include "util/parse.hpp"
 #include "util/text.hpp"
