@@ -41,25 +41,50 @@ class Pool:
         self.lock = threading.RLock()
         self.calls, self.good, self.bad, self.logins = [], [], [], []
         self.jobs, self.seen = {}, set()
-        threading.Thread(target=self.serve, daemon=True).start()
+        self.is_open = True
+        self.thread = threading.Thread(target=self.serve, daemon=True)
+        self.thread.start()
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
-        for end in filter(None, (self.listener, self.peer)):
-            with contextlib.suppress(OSError):
-                end.shutdown(socket.SHUT_RDWR)
-            end.close()
+        self.close()
+
+    def close(self):
+        self.is_open = False
+        while self.thread.is_alive():
+            self.hang_up()
+            self.thread.join(0.01)
+
+    def hang_up(self):
+        with self.lock, contextlib.suppress(OSError):
+            if self.peer:
+                # SSLSocket's own method would take the TLS state away from the thread that reads.
+                socket.socket.shutdown(self.peer, socket.SHUT_RDWR)
 
     def serve(self):
-        while self.listener.fileno() >= 0:
-            with contextlib.suppress(OSError):
-                peer = self.listener.accept()[0]
-                self.peer = self.tls.wrap_socket(peer, server_side=True) if self.tls else peer
-                with self.peer, self.peer.makefile("rb") as lines:
-                    for line in lines:
-                        self.answer(json.loads(line))
+        """Runs in the only thread that closes sockets, and others use them only under the lock.
+
+        A socket that is closed while in use can lose its descriptor to another pool's socket.
+        """
+        self.listener.settimeout(0.02)
+        with self.listener:
+            while self.is_open:
+                with contextlib.suppress(OSError):
+                    self.serve_miner(self.listener.accept()[0])
+
+    def serve_miner(self, peer):
+        if self.tls:
+            peer = self.tls.wrap_socket(peer, server_side=True, do_handshake_on_connect=False)
+        self.peer = peer
+        try:
+            with peer.makefile("rb") as lines:
+                for line in lines:
+                    self.answer(json.loads(line))
+        finally:
+            with self.lock:
+                peer.close()
 
     def answer(self, call):
         with self.lock:

@@ -1,6 +1,5 @@
 """First pools that let the miner log in, and then waste its work."""
 
-import socket
 import time
 
 import pytest
@@ -56,7 +55,7 @@ def test_an_ethash_pools_dialect_is_detected_only_once(cleanup, mine):
     miner = mine("-a", "ethash", "--dataset-size", 2**16, "-o", pool.url, *LOGIN)
     for connections in (1, 2):
         until(lambda count=connections: len(miner.events("connected")) == count)
-        pool.peer.shutdown(socket.SHUT_RDWR)
+        pool.hang_up()
     until(lambda: len(miner.events("connected")) == 3)
     assert [call["method"] for call in pool.calls].count("mining.subscribe") == 1
 
@@ -70,7 +69,7 @@ def test_a_backup_that_hangs_up_does_not_send_the_miner_to_the_sick_pool(cleanup
     for _ in range(3):
         until(lambda: backup.shares_of(str(len(backup.jobs) - 1)) > 5)
         jobs = len(backup.jobs)
-        backup.peer.shutdown(socket.SHUT_RDWR)
+        backup.hang_up()
         until(lambda jobs=jobs: len(backup.jobs) > jobs)
     assert len(first.logins) == logins_at_first
 
@@ -98,7 +97,7 @@ def test_one_hang_up_does_not_turn_version_rolling_off_for_good(cleanup, mine):
     pool = cleanup.enter_context(HangsUpOnce(mask=0x1FFFE000))
     miner = mine("-a", "sha256d", "-o", pool.url, *LOGIN)
     until(lambda: pool.good)
-    pool.peer.shutdown(socket.SHUT_RDWR)
+    pool.hang_up()
     miner.said("connected", "with version rolling")
 
 

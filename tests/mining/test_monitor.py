@@ -47,7 +47,7 @@ def test_json_metrics_and_health(monitored, cleanup):
     until(lambda: get(port, "/health") == (200, "mining\n"))
     assert get(port, "/", "POST")[0] == 405
     assert get(port, "/", Host="elsewhere.example")[0] == 403
-    pool.__exit__()
+    pool.close()
     until(lambda: get(port, "/health") == (503, "not connected\n"))
 
 

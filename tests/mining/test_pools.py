@@ -80,7 +80,7 @@ def test_a_stream_of_clean_jobs_reports_its_delay(bitcoin):
 
 def test_a_miner_with_no_pool_sleeps(bitcoin):
     pool, miner = bitcoin()
-    pool.__exit__()
+    pool.close()
     until(lambda: len(miner.events("disconnected")) >= 2)
 
     def states():
@@ -237,7 +237,7 @@ def test_redirects_stay_on_the_host(bitcoin, cleanup):
 def test_failover_and_return(bitcoin, cleanup):
     backup = cleanup.enter_context(BitcoinPool(extranonce="bb"))
     first, miner = bitcoin("-o", backup.url, "--failback", "0.2")
-    first.__exit__()
+    first.close()
     until(lambda: backup.good)
     again = cleanup.enter_context(BitcoinPool(first.port, extranonce="cc"))
     until(lambda: again.good)

@@ -47,7 +47,7 @@ def test_nothing_leaks_and_no_share_is_bad(breakable_opencl, cleanup, mine):
             until(lambda job=job: pool.shares_of(job))
             usage.append(usage_of(miner.process))
             jobs = len(pool.jobs)
-            pool.peer.shutdown(socket.SHUT_RDWR)
+            pool.hang_up()
             until(lambda jobs=jobs: len(pool.jobs) > jobs)
 
     until(lambda: card()["state"] == "failed")
@@ -136,8 +136,7 @@ def test_a_rig_heals_from_a_mix_of_faults(cleanup, tmp_path, monkeypatch):
         (tmp_path / "disturbed" / f"{device_fault}-once").touch()
         until(lambda count=phase: status_of(port)["total"]["restarts"] > count)
         wait_until((phase + 0.2) / 4)
-        with contextlib.suppress(OSError):
-            backup.peer.shutdown(socket.SHUT_RDWR)
+        backup.hang_up()
         wait_for_shares(backup)
         wait_until((phase + 0.45) / 4)
         first.sickness = None
