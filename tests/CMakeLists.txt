@@ -33,7 +33,8 @@ if(CUDA_INCLUDE_DIR)
   target_compile_options(sluice_tests PRIVATE -idirafter${CUDA_INCLUDE_DIR})
 endif()
 
-gtest_discover_tests(sluice_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+gtest_discover_tests(sluice_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 600 NO_PRETTY_VALUES
+                     PROPERTIES TIMEOUT 600)
 
 # The other tests are in Python, so that independent Python packages can check the results.
 # scripts/python-tools installs those.

@@ -24,7 +24,7 @@ class BuildOutdated : public std::exception {};
 
 } // namespace
 
-bool Worker::serve(Scheduler& scheduler, WorkerId id, const LaunchOptions& options) {
+std::exception_ptr Worker::serve(Scheduler& scheduler, WorkerId id, const LaunchOptions& options) {
     scheduler_ = &scheduler;
     id_ = id;
     options_ = options;
@@ -35,16 +35,15 @@ bool Worker::serve(Scheduler& scheduler, WorkerId id, const LaunchOptions& optio
     recounter_.check_next();
     try {
         run();
-        return true;
+        return nullptr;
     } catch (const BuildCancelled&) {
-        return true;
+        return nullptr;
     } catch (const InputError&) {
         scheduler.fail(id, std::current_exception());
         in_flight_.clear();
-        return true;
+        return nullptr;
     } catch (const std::exception&) {
-        scheduler.fail(id, std::current_exception());
-        return false;
+        return std::current_exception();
     }
 }
 

@@ -18,10 +18,10 @@ public:
         : device_(std::move(device)), loader_(*device_), specialiser_(*device_),
           auto_tuner_(device_->info(), std::move(store)) {}
 
-    /// Works for `scheduler` until the search is over. Errors are reported
-    /// to the scheduler, not thrown. Returns false if the device failed, and must not be used
-    /// again.
-    bool serve(Scheduler& scheduler, WorkerId id, const LaunchOptions& options);
+    /// Works for `scheduler` until the search is over, and reports an error in the input to it. If
+    /// the device fails, this returns the error instead, and the worker must not be used again.
+    [[nodiscard]] std::exception_ptr serve(Scheduler& scheduler, WorkerId id,
+                                           const LaunchOptions& options);
 
 private:
     struct InFlight {

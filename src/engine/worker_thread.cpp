@@ -43,11 +43,13 @@ void WorkerThread::start(std::shared_ptr<Scheduler> scheduler, WorkerId id,
         if (earlier.joinable()) {
             earlier.join();
         }
-        if (!shared->worker) {
-            scheduler->fail(id,
-                            std::make_exception_ptr(DeviceError("it failed in the last search")));
-        } else {
-            shared->failed = !shared->worker->serve(*scheduler, id, options);
+        const std::exception_ptr failure =
+            shared->worker ? shared->worker->serve(*scheduler, id, options)
+                           : std::make_exception_ptr(DeviceError("it failed in the last search"));
+        if (failure) {
+            // This is set first, or the destructor could take the failure for a hang.
+            shared->failed = true;
+            scheduler->fail(id, failure);
         }
         // Freeing a broken device's memory may block, so that is done on this thread.
         if (shared->failed || shared->given_up) {

@@ -4,8 +4,10 @@
 #include "net/threads.hpp"
 #include "util/text.hpp"
 
+#include <algorithm>
 #include <condition_variable>
 #include <list>
+#include <thread>
 
 namespace sluice::mining {
 namespace {
@@ -156,10 +158,14 @@ private:
 
 } // namespace
 
+// This polls, because a std::stop_callback can hang in its destructor with MinGW's GCC 12.
 void sleep_unless_stopped(Seconds length, const std::stop_token& stop) {
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any().wait_for(lock, stop, length, [] { return false; });
+    constexpr Seconds stop_check_interval(0.05);
+    const auto start = Clock::now();
+    for (Seconds left = length; left > Seconds(0) && !stop.stop_requested();
+         left = length - (Clock::now() - start)) {
+        std::this_thread::sleep_for(std::min(left, stop_check_interval));
+    }
 }
 
 std::unique_ptr<Transport> connect(const Pool& pool, const TlsOptions& tls, Seconds timeout,

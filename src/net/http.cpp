@@ -47,11 +47,12 @@ auto read_message(Socket& socket, std::size_t max_body_bytes, Seconds timeout) {
             // A body with no stated length ends when the connection does.
             parser.put_eof(code);
         } else if (code == http::error::need_more) {
-            unparsed += socket.read(timeout - (Clock::now() - start));
-            if (Clock::now() - start >= timeout) {
+            const Seconds left = timeout - (Clock::now() - start);
+            if (left <= Seconds(0)) {
                 throw NetworkError(
                     format("no HTTP message came within {}", duration_text(timeout.count())));
             }
+            unparsed += socket.read(left);
             continue;
         }
         if (code) {

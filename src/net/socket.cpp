@@ -314,7 +314,8 @@ bool Listener::accept(Socket& peer) {
     impl_->acceptor.async_accept(peer.impl_->socket,
                                  [&outcome](ErrorCode code) { outcome = code; });
     impl_->io.restart();
-    if (impl_->io.run_for(stop_check_interval) == 0) {
+    impl_->io.run_for(stop_check_interval);
+    if (!impl_->io.stopped()) {
         // The handler must run before `outcome` goes away. It may still report a peer.
         impl_->acceptor.cancel();
         impl_->io.run();

@@ -3,10 +3,9 @@
 #include "engine/search.hpp"
 #include "sluice/experiment.hpp"
 #include "support/checks.hpp"
+#include "support/cue.hpp"
 #include "support/program.hpp"
 #include "support/scripted.hpp"
-
-#include <latch>
 
 namespace sluice::test {
 namespace {
@@ -104,10 +103,10 @@ TEST(Collectors, CountsAboveAGapAreNeitherSavedNorKeptAfterAFailure) {
 }
 
 TEST(Counting, AFailedDevicesBatchesAreCountedOnceByTheOthers) {
-    std::latch failed(1);
+    Cue failed;
     const Script failing = on_work([&](const Batch& batch, ReportedHits& /*found*/) {
         if (batch.serial == 20) {
-            failed.count_down();
+            failed.give();
             throw DeviceError("it fell off the bus");
         }
     });
@@ -139,11 +138,11 @@ Script miscounting_from(u64 first) {
 
 // About 3,000 batches are wrong, and one in 64 is checked, so the odds of missing all are 2^-68.
 TEST(Counting, ADeviceThatMiscountsIsDroppedWithAllThatItHadCounted) {
-    std::latch dropped(1);
+    Cue dropped;
     SearchOptions options = in_batches_of_64();
     options.on_notice = [&](const std::string& notice) {
         EXPECT_THAT(notice, HasSubstr("gpu0 failed: its counts differ from a recount"));
-        dropped.count_down();
+        dropped.give();
     };
     const Result result = count_on({miscounting_from(5000), waiting_for(dropped)}, options);
     EXPECT_EQ(result.hit_count, multiples_of_7);

@@ -1,9 +1,8 @@
 // The search loop's promises, on devices that are slow, fail, hang or report false hits.
 #include "engine/search.hpp"
 #include "support/checks.hpp"
+#include "support/cue.hpp"
 #include "support/scripted.hpp"
-
-#include <latch>
 
 namespace sluice::test {
 namespace {
@@ -85,19 +84,19 @@ TEST(Loop, UnequalDevicesCoverEachIndexOnce) {
 }
 
 TEST(Loop, LowestHitWinsEvenWhenItArrivesLast) {
-    std::latch slow_has_the_start(1);
-    std::latch fast_found_one(1);
+    Cue slow_has_the_start;
+    Cue fast_found_one;
     std::once_flag once;
     const Script slow = on_work([&](const Batch& batch, ReportedHits&) {
         if (batch.serial == 0) {
-            slow_has_the_start.count_down();
+            slow_has_the_start.give();
             fast_found_one.wait();
             std::this_thread::sleep_for(std::chrono::milliseconds(20));
         }
     });
     Script fast = on_work([&](const Batch&, ReportedHits& reported_hits) {
         if (reported_hits.reported > 0) {
-            std::call_once(once, [&] { fast_found_one.count_down(); });
+            std::call_once(once, [&] { fast_found_one.give(); });
         }
     });
     fast.on_load = waiting_for(slow_has_the_start).on_load;
@@ -107,10 +106,10 @@ TEST(Loop, LowestHitWinsEvenWhenItArrivesLast) {
 }
 
 TEST(Loop, AFailedDevicesRangesGoToAnother) {
-    std::latch failing_now(1);
+    Cue failing_now;
     const Script failing = on_work([&](const Batch& batch, ReportedHits&) {
         if (batch.serial == 3) {
-            failing_now.count_down();
+            failing_now.give();
             throw DeviceError("it fell off the bus");
         }
     });
@@ -125,18 +124,19 @@ TEST(Loop, AFailedDevicesRangesGoToAnother) {
 
 TEST(Loop, AFailureInTheLastBatchIsStillReported) {
     std::atomic<bool> working = false;
-    std::atomic<bool> stopping = false;
+    Cue stopping;
     const Script failing = on_work([&](const Batch&, ReportedHits&) {
         working = true;
-        stopping.wait(false);
+        stopping.wait();
         throw DeviceError("it fell off the bus");
     });
     SearchOptions options = small_batches();
     options.launch.max_latency = 10; // The search then waits long enough for its last batch.
     options.should_stop = [&] {
-        stopping = working.load();
-        stopping.notify_all();
-        return stopping.load();
+        if (working) {
+            stopping.give();
+        }
+        return stopping.is_given();
     };
     std::vector<std::string> notices;
     options.on_notice = [&](const std::string& notice) { notices.push_back(notice); };
@@ -145,18 +145,18 @@ TEST(Loop, AFailureInTheLastBatchIsStillReported) {
 }
 
 TEST(Loop, AHungDeviceIsDropped) {
-    std::latch hanging_now(1);
-    const auto released = std::make_shared<std::latch>(1);
+    Cue hanging_now;
+    const auto released = std::make_shared<Cue>();
     const Script hanging = on_work([&hanging_now, released](const Batch& batch, ReportedHits&) {
         if (batch.serial == 0) {
-            hanging_now.count_down();
+            hanging_now.give();
             released->wait();
         }
     });
     SearchOptions options = small_batches();
     options.device_timeout = 2;
     const Result result = search_all({hanging, waiting_for(hanging_now)}, options);
-    released->count_down();
+    released->give();
     expect_complete(result);
     EXPECT_THAT(result.devices[0].error, HasSubstr("did not answer"));
 }
@@ -211,12 +211,12 @@ TEST(Loop, WhenTheLastDeviceFailsItSaysHowFarItGot) {
 }
 
 TEST(Loop, TheHitsOfAStoppedSearchHaveNoGap) {
-    std::latch slow_has_the_start(1);
-    const auto released = std::make_shared<std::latch>(1);
+    Cue slow_has_the_start;
+    const auto released = std::make_shared<Cue>();
     std::atomic<bool> passed_the_gap = false;
     const Script slow = on_work([&slow_has_the_start, released](const Batch& batch, ReportedHits&) {
         if (batch.serial == 0) {
-            slow_has_the_start.count_down();
+            slow_has_the_start.give();
             released->wait();
         }
     });
@@ -228,7 +228,7 @@ TEST(Loop, TheHitsOfAStoppedSearchHaveNoGap) {
     const WorkerThreads workers = scripted_workers({slow, fast});
     const Result result =
         run_search(workers, {listed_job(answers()), searched_range, Goal::all}, options);
-    released->count_down();
+    released->give();
     EXPECT_THAT(result.hits, IsEmpty());
     EXPECT_EQ(result.resume_from, searched_range.first);
 }
@@ -283,6 +283,7 @@ TEST(Loop, NoHitMeansExhausted) {
 TEST(Loop, AStoppedSearchSaysWhereToResume) {
     std::atomic<bool> worked = false;
     SearchOptions options = small_batches();
+    options.launch.max_latency = 10; // The search then waits long enough for its last batch.
     options.should_stop = [&] { return worked.load(); };
     const Script script = on_work([&](const Batch&, ReportedHits&) { worked = true; });
     const Result result =
@@ -301,7 +302,7 @@ TEST(Loop, ATimeLimitStopsAnEndlessSearch) {
 }
 
 TEST(Loop, ATimeLimitThatEndsDuringSetUpSaysSo) {
-    const auto compiled = std::make_shared<std::latch>(1);
+    const auto compiled = std::make_shared<Cue>();
     Script slow;
     slow.on_load = [compiled](const Tuning&) { compiled->wait(); };
     const WorkerThreads workers = scripted_workers({slow});
@@ -313,7 +314,7 @@ TEST(Loop, ATimeLimitThatEndsDuringSetUpSaysSo) {
     EXPECT_EQ(run_search(workers, search, options).searched, 0U);
     EXPECT_THAT(notices, testing::ElementsAre(HasSubstr("ran out during set-up")));
 
-    compiled->count_down();
+    compiled->give();
     options.time_limit = 1e6;
     expect_complete(run_search(workers, search, options));
     EXPECT_EQ(notices.size(), 1U);

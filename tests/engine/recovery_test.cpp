@@ -3,6 +3,7 @@
 #include "engine/range_tracker.hpp"
 #include "engine/search.hpp"
 #include "support/checks.hpp"
+#include "support/cue.hpp"
 #include "support/scratch.hpp"
 #include "support/scripted.hpp"
 
@@ -122,12 +123,12 @@ TEST(Restarts, ALostDriverIsNotTriedAgainInTheSameProcess) {
 
 TEST(Restarts, AGpuThatHangsAsASearchEndsIsGivenUpBeforeTheNext) {
     for (const bool in_self_test : {false, true}) {
-        const auto hanging = std::make_shared<std::latch>(1);
-        const auto released = std::make_shared<std::latch>(1);
+        const auto hanging = std::make_shared<Cue>();
+        const auto released = std::make_shared<Cue>();
         Script script;
         script.on_batch = [=](const Batch& batch, ReportedHits&) {
-            if (batch.is_self_test == in_self_test && !hanging->try_wait()) {
-                hanging->count_down();
+            if (batch.is_self_test == in_self_test && !hanging->is_given()) {
+                hanging->give();
                 released->wait();
             }
         };
@@ -135,10 +136,10 @@ TEST(Restarts, AGpuThatHangsAsASearchEndsIsGivenUpBeforeTheNext) {
         SearchOptions options;
         options.launch.streams = 1;
         options.device_timeout = 1e6;
-        options.should_stop = [&] { return hanging->try_wait(); };
+        options.should_stop = [&] { return hanging->is_given(); };
         EXPECT_EQ(run_search(workers, {listed_job({}), {0, all_indices}}, options).searched, 0U);
         EXPECT_TRUE(workers[0]->is_lost()) << in_self_test;
-        released->count_down();
+        released->give();
     }
 }
 

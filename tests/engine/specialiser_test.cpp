@@ -4,12 +4,12 @@
 #include "engine/search.hpp"
 #include "engine/specialiser.hpp"
 #include "support/checks.hpp"
+#include "support/cue.hpp"
 #include "support/scripted.hpp"
 #include "tune/choice.hpp"
 #include "util/bytes.hpp"
 
 #include <future>
-#include <latch>
 
 namespace sluice::test {
 namespace {
@@ -33,7 +33,7 @@ TEST(Specialising, MessagesOfAnyLengthShareOneGeneralKernel) {
 }
 
 TEST(Specialising, TheSearchGoesOnWhileItsKernelCompilesAndThenUsesIt) {
-    std::latch batches_while_compiling(1);
+    Cue batches_while_compiling;
     std::atomic<bool> is_compiling = false;
     std::atomic<bool> has_switched = false;
     Script script;
@@ -45,7 +45,7 @@ TEST(Specialising, TheSearchGoesOnWhileItsKernelCompilesAndThenUsesIt) {
         std::this_thread::sleep_for(std::chrono::milliseconds(5));
         if (is_compiling.exchange(false)) {
             EXPECT_EQ(batch.kernel, "general");
-            batches_while_compiling.count_down();
+            batches_while_compiling.give();
         }
         has_switched = has_switched || (batch.kernel == "only" && !batch.is_self_test);
     };
@@ -78,9 +78,9 @@ TEST(Specialising, TheKernelForTheNextDigitIsCompiledAheadAndCancelledAtTheEnd) 
     Script script;
     script.on_compile = [&](const Kernel& kernel, const std::stop_token& stop) {
         compiled.set_value(kernel.source);
-        std::latch cancelled(1);
-        const std::stop_callback on_stop(stop, [&] { cancelled.count_down(); });
-        cancelled.wait();
+        while (!stop.stop_requested()) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        }
     };
     const auto device = scripted_device("gpu", script);
     PlannedJob ten_digits = decimal_plan(*device, "xx", 9'999'999'999);

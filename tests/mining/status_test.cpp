@@ -8,9 +8,8 @@
 #include "mining/status/monitor.hpp"
 #include "mining/temperature_limit.hpp"
 #include "support/checks.hpp"
+#include "support/cue.hpp"
 #include "support/scratch.hpp"
-
-#include <latch>
 
 namespace sluice::test {
 namespace {
@@ -49,14 +48,14 @@ TEST(Sensors, AreReadFromHwmonInItsUnits) {
 }
 
 TEST(Sensors, ADriverThatBlocksDoesNotBlockTheMiner) {
-    const auto blocked = std::make_shared<std::latch>(1);
-    const auto released = std::make_shared<std::latch>(1);
+    const auto blocked = std::make_shared<Cue>();
+    const auto released = std::make_shared<Cue>();
     DeviceInfo card;
     card.backend = Backend::cuda;
     {
         const mining::SensorWatch watch(card, [=, reads = 0](const DeviceInfo&) mutable {
             if (++reads == 2) {
-                blocked->count_down();
+                blocked->give();
                 released->wait();
             }
             return Sensors{70, {}, {}, {}, {}};
@@ -64,7 +63,7 @@ TEST(Sensors, ADriverThatBlocksDoesNotBlockTheMiner) {
         blocked->wait();
         EXPECT_EQ(watch.latest().celsius, 70);
     }
-    released->count_down();
+    released->give();
 }
 
 TEST(Difficulty, IsTheInverseOfItsTarget) {

@@ -197,7 +197,7 @@ Script on_work(const std::function<void(const Batch&, ReportedHits&)>& act) {
     return script;
 }
 
-Script waiting_for(std::latch& cue) {
+Script waiting_for(Cue& cue) {
     Script script;
     script.on_load = [&cue](const Tuning&) { cue.wait(); };
     return script;

@@ -4,8 +4,7 @@
 #include "core/device.hpp"
 #include "core/job.hpp"
 #include "engine/worker_thread.hpp"
-
-#include <latch>
+#include "support/cue.hpp"
 
 namespace sluice::test {
 
@@ -43,7 +42,7 @@ Script on_work(const std::function<void(const Batch&, ReportedHits&)>& act);
 
 /// Returns a correct device that starts only after `cue`, so that another device is sure to get
 /// work.
-Script waiting_for(std::latch& cue);
+Script waiting_for(Cue& cue);
 
 std::unique_ptr<Device> scripted_device(const std::string& id, Script script = {});
 
