@@ -58,13 +58,6 @@ void HitLog::for_each(const std::function<void(u64)>& use) const {
 }
 
 void HitLog::append(const std::vector<u64>& indices, std::filesystem::perms permissions) {
-    if (summary_.bytes == 0) {
-        // An earlier run of this search may have left a log that no checkpoint records.
-        std::filesystem::remove(reserved_path_);
-    } else if (std::error_code gone; std::filesystem::file_size(path_, gone) != file_bytes_) {
-        throw std::runtime_error(format("something else has changed {}, which holds its hits",
-                                        quote(path_.filename().string())));
-    }
     HitLogSummary extended = summary_;
     std::string lines;
     for (const u64 index : indices) {
@@ -72,7 +65,17 @@ void HitLog::append(const std::vector<u64>& indices, std::filesystem::perms perm
         extended.add_to_checksum(index);
     }
     extended.bytes += lines.size();
-    append_durably(path_, summary_.bytes, lines, permissions);
+    const bool is_new = summary_.bytes == 0;
+    if (is_new) {
+        // An earlier run of this search may have left a log that no checkpoint records.
+        std::filesystem::remove(reserved_path_);
+    }
+    const u64 expected_bytes = is_new && path_ == reserved_path_ ? 0 : file_bytes_;
+    if ((expected_bytes > 0 && !std::filesystem::exists(path_)) ||
+        !append_durably(path_, expected_bytes, summary_.bytes, lines, permissions)) {
+        throw std::runtime_error(format("something else has changed {}, which holds its hits",
+                                        quote(path_.filename().string())));
+    }
     summary_ = extended;
     file_bytes_ = extended.bytes;
 }

@@ -47,9 +47,10 @@ void replace_file_durably(const std::filesystem::path& path, u64 draft_id,
 void require_writable_folder(const std::filesystem::path& path);
 
 /// Cuts a file to `length` bytes, appends `more`, and syncs it to the disk. A missing file is
-/// created with `permissions`.
-void append_durably(const std::filesystem::path& path, u64 length, std::string_view more,
-                    std::filesystem::perms permissions);
+/// created with `permissions`. If the file that it opens does not have `expected_bytes`, this
+/// writes nothing and returns false.
+[[nodiscard]] bool append_durably(const std::filesystem::path& path, u64 expected_bytes, u64 length,
+                                  std::string_view more, std::filesystem::perms permissions);
 
 /// Renames a file within its folder, unless something already has the name `to`. Returns whether it
 /// did.

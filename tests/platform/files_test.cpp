@@ -63,7 +63,8 @@ TEST_F(Files, TheDraftThatACrashLeftIsRemoved) {
 
 TEST_F(Files, AppendingDropsWhatACrashLeftAtTheEnd) {
     replace_file(file, {"kept,half"});
-    append_durably(file, 5, "new", ordinary_file);
+    EXPECT_FALSE(append_durably(file, 8, 2, "not the file that was expected", ordinary_file));
+    EXPECT_TRUE(append_durably(file, 9, 5, "new", ordinary_file));
     EXPECT_EQ(read_file(file, 100), "kept,new");
 }
 
@@ -90,7 +91,7 @@ TEST_F(Files, ALockExcludesOthersAndRemovesOnlyTheFileThatItMade) {
 TEST_F(Files, ALockKeepsAFileThatTheUserWroteMeanwhile) {
     {
         const TransientFileLock lock(file);
-        append_durably(file, 0, "mine", ordinary_file);
+        EXPECT_TRUE(append_durably(file, fs::file_size(file), 0, "mine", ordinary_file));
     }
     EXPECT_EQ(read_file(file, 100), "mine");
 }

@@ -57,7 +57,8 @@ TEST_F(WindowsFiles, AFolderAndADeviceAreNotReplaced) {
 
 TEST_F(WindowsFiles, AppendingCutsFirstAndRenamingNeverReplaces) {
     replace_file(file, {"kept,half"});
-    append_durably(file, 5, "new", ordinary_file);
+    EXPECT_FALSE(append_durably(file, 8, 2, "not the file that was expected", ordinary_file));
+    EXPECT_TRUE(append_durably(file, 9, 5, "new", ordinary_file));
     replace_file(other, {"theirs"});
     EXPECT_FALSE(rename_if_free(file, other));
     fs::remove(other);

@@ -93,13 +93,19 @@ void require_writable_folder(const fs::path& path) {
     check_errno(access(folder.c_str(), W_OK | X_OK) == 0);
 }
 
-void append_durably(const fs::path& path, u64 length, std::string_view more,
+bool append_durably(const fs::path& path, u64 expected_bytes, u64 length, std::string_view more,
                     fs::perms permissions) {
     const FileHandle file(open(path.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC,
                                static_cast<mode_t>(permissions)));
+    struct stat status{};
+    check_errno(fstat(file.get(), &status) == 0);
+    if (static_cast<u64>(status.st_size) != expected_bytes) {
+        return false;
+    }
     check_errno(ftruncate(file.get(), static_cast<off_t>(length)) == 0);
     file.write_all(more);
     check_errno(fsync(file.get()) == 0);
+    return true;
 }
 
 bool rename_if_free(const fs::path& from, const fs::path& to) {

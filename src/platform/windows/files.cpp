@@ -98,16 +98,21 @@ void require_writable_folder(const fs::path& path) {
                                        FILE_FLAG_DELETE_ON_CLOSE, nullptr));
 }
 
-void append_durably(const fs::path& path, u64 length, std::string_view more,
+bool append_durably(const fs::path& path, u64 expected_bytes, u64 length, std::string_view more,
                     fs::perms permissions) {
     AccessRights rights = rights_for(permissions);
     const FileHandle file(open_file(path, GENERIC_WRITE, OPEN_ALWAYS, rights.get()));
     LARGE_INTEGER end{};
+    check_win32(GetFileSizeEx(file.get(), &end) != 0);
+    if (static_cast<u64>(end.QuadPart) != expected_bytes) {
+        return false;
+    }
     end.QuadPart = static_cast<LONGLONG>(length);
     check_win32(SetFilePointerEx(file.get(), end, nullptr, FILE_BEGIN) != 0);
     check_win32(SetEndOfFile(file.get()) != 0);
     file.write_all(more);
     check_win32(FlushFileBuffers(file.get()) != 0);
+    return true;
 }
 
 bool rename_if_free(const fs::path& from, const fs::path& to) { return move_file(from, to, 0); }
