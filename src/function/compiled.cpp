@@ -31,7 +31,7 @@ CompiledFunction::CompiledFunction(const Use& use, PreprocessedFile file)
       translation_(translate(use, std::move(file))) {
     function_.table = nullptr;
     if (translation_.refusal) {
-        check_syntax(translation_.with_entry("return 0;"), function_);
+        check_syntax(translation_.with_empty_entry(), function_);
         throw InputError(*translation_.refusal);
     }
     plain_build_ = build_library(translation_.with_entry(translation_.entries.reference),

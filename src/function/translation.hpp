@@ -27,6 +27,12 @@ struct Translation {
     [[nodiscard]] std::string with_entry(const std::string& body) const {
         return as_written + entry_definition("__sluice_entry", body);
     }
+
+    /// Returns a text for finding syntax errors. Nothing follows the user's own part, so a brace
+    /// that is left open is reported in the user's lines.
+    [[nodiscard]] std::string with_empty_entry() const {
+        return entry_definition("__sluice_entry", "return 0;") + as_written;
+    }
 };
 
 /// Preprocesses the file with the macros of the system's compiler. If a branch that those choose is

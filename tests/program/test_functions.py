@@ -367,6 +367,13 @@ def test_what_cannot_be_translated_runs_on_the_cpu_alone(device, file):
     assert (refused.returncode, "mine.c:2: " in refused.stderr) == (2, True)
 
 
+def test_a_brace_that_is_left_open_is_reported_in_the_users_own_lines(file):
+    outcome = run("run", file("bool test(u64 i) {\n    return i == 5;\n"), "--count", 9)
+    assert outcome.returncode == 2
+    assert re.search("mine.c:[123]:.* error: expected", outcome.stderr)
+    assert "__sluice" not in outcome.stderr
+
+
 @pytest.mark.parametrize("device", ["opencl"], indirect=True)
 def test_without_a_compiler_hits_are_called_unconfirmed(device, file):
     search = ("run", file("bool test(u64 i) { return i == 7; }"), "--count", 99, "-d")
