@@ -71,10 +71,6 @@ std::vector<std::string> values_for(const Option& flag, const ConfigEntry& entry
     return values;
 }
 
-bool has_control_character(const std::string& text) {
-    return std::ranges::any_of(text, [](u8 byte) { return byte < ' '; });
-}
-
 bool is_overridden(const Option& flag, const Arguments& given, const Table& flags) {
     return std::ranges::any_of(rows_of(flags), [&](const Option* other) {
         return given.contains(other->name) && (other == &flag || exclude_each_other(flag, *other));

@@ -13,8 +13,7 @@ namespace {
 bool has_stray_characters(std::string_view text) {
     constexpr std::array marks{"\u00a0", "\u200b", "\ufeff", "\u2018",
                                "\u2019", "\u201c", "\u201d"};
-    return text.starts_with(' ') || text.ends_with(' ') ||
-           std::ranges::any_of(text, [](u8 byte) { return byte < ' '; }) ||
+    return text.starts_with(' ') || text.ends_with(' ') || has_control_character(text) ||
            std::ranges::any_of(
                marks, [&](const char* mark) { return text.find(mark) != std::string_view::npos; });
 }

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 namespace sluice {
@@ -36,6 +37,10 @@ std::string printable(std::string_view text) {
         }
     }
     return shown;
+}
+
+bool has_control_character(std::string_view text) {
+    return std::ranges::any_of(text, [](u8 byte) { return byte < ' '; });
 }
 
 std::string quote(std::string_view text) {

@@ -37,6 +37,9 @@ std::string to_hex(std::span<const u8> bytes);
 /// terminal.
 std::string printable(std::string_view text);
 
+/// Whether `text` has a byte below the space, such as a tab or a line end.
+bool has_control_character(std::string_view text);
+
 /// Prepares input for showing in a message: makes it printable, quotes it, and cuts it to 200
 /// bytes.
 std::string quote(std::string_view text);
