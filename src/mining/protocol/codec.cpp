@@ -172,6 +172,18 @@ void Codec::call(const std::string& method, Json parameters, ReplyHandler handle
     }
 }
 
+void Codec::subscribe(Json parameters, std::function<void(const JsonField& result)> handler) {
+    call("mining.subscribe", std::move(parameters),
+         [this, handler = std::move(handler)](const JsonField& reply) {
+             const JsonField result = reply.at("result");
+             if (!error_in(reply).empty() || !(result.is_list() || result.is_true())) {
+                 throw NetworkError("the pool refused the subscription: " +
+                                    Codec::rejection_in(reply).value_or(""));
+             }
+             handler(result);
+         });
+}
+
 void Codec::authorize() {
     call("mining.authorize", {login_.user, login_.password}, [this](const JsonField& reply) {
         accept_login(reply);

@@ -113,6 +113,9 @@ protected:
     /// Queues a call. If `handler` is empty, the reply is ignored.
     void call(const std::string& method, Json parameters, ReplyHandler handler,
               MessageKind kind = MessageKind::plain);
+    /// Sends mining.subscribe, and gives the reply's result to `handler`. A refusal ends the
+    /// connection with a NetworkError.
+    void subscribe(Json parameters, std::function<void(const JsonField& result)> handler);
     /// Call one of these once mining.subscribe has been answered. Both read any job that came
     /// before the extranonce was known. authorize() also sends mining.authorize and, after the
     /// reply, mining.extranonce.subscribe.

@@ -27,17 +27,11 @@ public:
         if (dialect_ == Dialect::ethereum) {
             parameters.push_back(ethereum_stratum_name);
         }
-        call("mining.subscribe", parameters,
-             [this](const JsonField& reply) { on_subscribed(reply); });
+        subscribe(parameters, [this](const JsonField& result) { on_subscribed(result); });
     }
 
 private:
-    void on_subscribed(const JsonField& reply) {
-        const JsonField result = reply.at("result");
-        if (!error_in(reply).empty() || !(result.is_list() || result.is_true())) {
-            throw NetworkError("the pool refused the subscription: " +
-                               rejection_in(reply).value_or(""));
-        }
+    void on_subscribed(const JsonField& result) {
         if (dialect_ == Dialect::ethereum &&
             dump(result.json()).find(ethereum_stratum_name) == std::string::npos) {
             dialect_ = Dialect::plain;

@@ -31,12 +31,8 @@ public:
     [[nodiscard]] std::string dialect() const override { return "Ergo's Stratum"; }
 
     void start() override {
-        call("mining.subscribe", Json::array({login().agent}), [this](const JsonField& reply) {
-            if (!reply.at("result").is_list()) {
-                throw NetworkError("the pool refused the subscription: " +
-                                   rejection_in(reply).value_or(""));
-            }
-            prefix_ = nonce_prefix(reply.at("result").at(1, "extranonce"));
+        subscribe(Json::array({login().agent}), [this](const JsonField& result) {
+            prefix_ = nonce_prefix(result.at(1, "extranonce"));
             authorize();
         });
     }

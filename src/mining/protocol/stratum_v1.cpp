@@ -112,11 +112,8 @@ public:
                      }
                  });
         }
-        call("mining.subscribe", Json::array({login().agent}), [this](const JsonField& reply) {
-            if (!error_in(reply).empty()) {
-                throw NetworkError("the pool refused the subscription: " + error_in(reply));
-            }
-            extranonce_ = Extranonce::read(reply.at("result"), 1);
+        subscribe(Json::array({login().agent}), [this](const JsonField& result) {
+            extranonce_ = Extranonce::read(result, 1);
             authorize();
         });
     }
