@@ -32,7 +32,7 @@ def test_the_wait_for_a_sick_pool_doubles_until_it_accepts(cleanup, mine, sickne
     until(lambda: len(absences()) >= 3)
     # The waits are 0.4, 0.8 and 1.6 s, and start a little before the login at the backup.
     assert max(absences()) > 4 * 0.2
-    assert backup.good
+    until(lambda: backup.good)
     first.sickness = None
     until(lambda: first.good)
 
@@ -62,12 +62,13 @@ def test_an_ethash_pools_dialect_is_detected_only_once(cleanup, mine):
 
 def test_a_backup_that_hangs_up_does_not_send_the_miner_to_the_sick_pool(cleanup, mine):
     first = cleanup.enter_context(SickPool(sickness="redirects"))
-    backup = cleanup.enter_context(BitcoinPool(extranonce="bb"))
+    backup = cleanup.enter_context(BitcoinPool(extranonce="bb", difficulty=2**-17))
     mine("-a", "sha256d", "-o", first.url, "-o", backup.url, *LOGIN, "--failback", 1000)
     until(lambda: backup.good)
     logins_at_first = len(first.logins)
     for _ in range(3):
-        until(lambda: backup.shares_of(str(len(backup.jobs) - 1)) > 5)
+        # The miner sends a 65th share only after it has read an answer.
+        until(lambda: backup.shares_of(str(len(backup.jobs) - 1)) > 64)
         jobs = len(backup.jobs)
         backup.hang_up()
         until(lambda jobs=jobs: len(backup.jobs) > jobs)

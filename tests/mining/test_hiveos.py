@@ -78,6 +78,7 @@ def test_it_mines_on_the_demo_pool_and_reports(agent):
 
 
 def test_a_flight_sheet_reaches_the_pool_as_it_was_typed(agent, cleanup):
+    agent.environment["SLUICE_API_PORT"] = "0"  # The pool might take any port chosen beforehand.
     pool = cleanup.enter_context(BitcoinPool())
     urls = f"127.0.0.1:{free_port()}\nstratum+tcp://127.0.0.1:{pool.port}"
     password = 'a "b" \\ $(c)'

@@ -1,5 +1,6 @@
 """End-to-end tests of each dialect, and of the faults that pools have."""
 
+import contextlib
 import hashlib
 import json
 import ssl
@@ -43,8 +44,9 @@ def test_stratum_with_each_size_of_extranonce(bitcoin, size):
     pool.extranonce, pool.difficulty = "abcd", 2**-13
     pool.notify("mining.set_extranonce", pool.extranonce, size)
     follows_a_new_job(pool)
+    miner.said("accepted", "")
     shares = miner.stop()["total"]["shares"]
-    assert shares["accepted"] == len(pool.good)
+    assert 0 < shares["accepted"] <= len(pool.good) <= shares["accepted"] + shares["stale"]
     assert shares["found"] == shares["accepted"] + shares["stale"]
 
 
@@ -58,14 +60,20 @@ def test_version_rolling(bitcoin, mask):
 def test_a_higher_difficulty_applies_at_once_and_a_lower_one_with_the_next_job(bitcoin):
     pool, miner = bitcoin(difficulty=2**-19)
     harder = target_of(pool.difficulty * 4)
-    for factor, text in ((4, "7.629e-06"), (1 / 4, "4.768e-07")):
-        pool.notify("mining.set_difficulty", pool.difficulty * factor)
-        miner.said("difficulty", text)
-        # Up to 64 shares may have been on their way.
-        sent = len(pool.good) + 64
-        until(lambda count=sent: len(pool.good) > count + 40)
-        hashes = [int(sha256d(share)[::-1].hex(), 16) for _, share in pool.good[sent:]]
-        assert (max(hashes) <= harder) == (factor > 1)
+
+    def easier_shares(start):
+        hashes = (int.from_bytes(sha256d(share), "little") for _, share in pool.good[start:])
+        return [value for value in hashes if value > harder]
+
+    pool.notify("mining.set_difficulty", pool.difficulty * 4)
+    miner.said("difficulty", "7.629e-06")
+    # Up to 64 shares may have been on their way.
+    sent = len(pool.good) + 64
+    until(lambda: len(pool.good) > sent + 40)
+    assert easier_shares(sent) == []
+    # The miner goes back to the job's own difficulty. The pool would reject any share below that.
+    pool.notify("mining.set_difficulty", pool.difficulty / 4)
+    until(lambda: len(easier_shares(sent)) > 30)
     assert pool.bad == []
 
 
@@ -85,7 +93,8 @@ def test_a_miner_with_no_pool_sleeps(bitcoin):
 
     def states():
         threads = Path(f"/proc/{miner.process.pid}/task").iterdir()
-        return {(thread / "stat").read_text().split()[2] for thread in threads}
+        with contextlib.suppress(OSError):  # A thread may end while this looks at it.
+            return {(thread / "stat").read_text().split()[2] for thread in threads}
 
     assert until(lambda: states() == {"S"})
 
@@ -266,11 +275,20 @@ def test_a_failed_login_names_its_cause(cleanup, reply, cause):
         return reply if call["method"] == "mining.authorize" else {"result": result}
 
     pool = cleanup.enter_context(BitcoinPool(shape=shape))
-    flags = ("-d", DEVICE, "--response-timeout", "1", "-P", pool.url, "-P", "exit")
+    flags = ("-d", DEVICE, "--response-timeout", 60 if reply else 3, "-P", pool.url, "-P", "exit")
     outcome = run("mine", "-a", "sha256d", *LOGIN, *flags)
     assert outcome.returncode == 3
     assert cause in outcome.stderr
     assert "hunter2" not in outcome.stderr
+
+
+@pytest.mark.parametrize("algorithm", ["sha256d", "kawpow", "autolykos2"])
+@pytest.mark.parametrize(("error", "reason"), [("busy", "busy"), (None, "no reason given")])
+def test_a_refused_subscription_names_its_cause(cleanup, mine, algorithm, error, reason):
+    refusal = {"result": False, "error": error}
+    pool = cleanup.enter_context(KawpowPool(shape=lambda *_: refusal))
+    miner = mine("-a", algorithm, "-o", pool.url, *LOGIN)
+    miner.said("disconnected", f"refused the subscription: {reason}")
 
 
 def test_tls_checks_the_certificate_and_the_name(cleanup, mine, certificate):

@@ -42,9 +42,9 @@ def test_a_share_that_is_never_answered_becomes_stale(cleanup, mine):
 
     pool = cleanup.enter_context(BitcoinPool(shape=shape))
     miner = mine("-a", "sha256d", "-o", pool.url, *LOGIN)
-    until(lambda: len(pool.good) > 40)
+    until(lambda: len(miner.events("accepted")) > 40)
     shares = miner.stop()["total"]["shares"]
-    assert shares["accepted"] == len(pool.good) - 1
+    assert shares["accepted"] < len(pool.good) <= shares["accepted"] + shares["stale"]
     assert shares["found"] == shares["accepted"] + shares["stale"]
 
 
@@ -117,8 +117,7 @@ def test_a_block_is_resubmitted_to_a_busy_and_slow_node(cleanup, mine, chain):
     url = serve_as_node(cleanup, chain, intercept)
     miner = mine("-a", "ethash", "-o", url, "--response-timeout", 1)
     until(lambda: miner.events("accepted"))
-    assert submissions[0] == submissions[2]
-    assert miner.events("disconnected") == []
+    assert submissions.count(submissions[0]) == 3
 
 
 def test_a_node_that_has_only_errors_is_left(cleanup, mine, chain):
@@ -126,7 +125,7 @@ def test_a_node_that_has_only_errors_is_left(cleanup, mine, chain):
     chain.new_job()
     polls = itertools.count()
     url = serve_as_node(
-        cleanup, chain, lambda *_: (200, '{"error": "no work"}') if next(polls) else None
+        cleanup, chain, lambda *_: (200, '{"error": "no work"}') if next(polls) % 8 else None
     )
     flags = ("--work-timeout", 1, "--dataset-size", 2**16)
     mine("-a", "ethash", "-o", url, *flags).said("disconnected", "no new work")

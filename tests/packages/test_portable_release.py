@@ -10,7 +10,7 @@ import re
 import subprocess
 
 import pytest
-from harness import ROOT, TIMEOUT, skip_unless_required
+from harness import ROOT, TIMEOUT, skip_unless_required, until
 from pools import BitcoinPool
 
 RELEASE = ROOT / "build" / "release"
@@ -102,9 +102,12 @@ def test_the_systems_authorities_are_trusted(program, certificate, tmp_path, bun
     path = tmp_path / "etc" / bundle
     path.parent.mkdir(parents=True)
     path.write_bytes(certificate.path.read_bytes())
-    script = f'unset SSL_CERT_FILE SSL_CERT_DIR; mount --bind {tmp_path}/etc /etc && "$@"'
+    script = f'unset SSL_CERT_FILE SSL_CERT_DIR; mount --bind {tmp_path}/etc /etc && exec "$@"'
     with BitcoinPool(tls=certificate.context) as pool:
         miner = [program, "mine", "-a", "sha256d", "-o", f"stratum+tls://127.0.0.1:{pool.port}"]
-        miner += ["-u", "rig", "-d", "cpu", "--untuned", "--time-limit", "2"]
-        subprocess.run([*private, "sh", "-c", script, "sh", *miner], timeout=TIMEOUT)
-        assert pool.calls
+        miner += ["-u", "rig", "-d", "cpu", "--untuned"]
+        with subprocess.Popen([*private, "sh", "-c", script, "sh", *miner]) as process:
+            try:
+                until(lambda: pool.calls)
+            finally:
+                process.kill()

@@ -6,7 +6,7 @@ import re
 import subprocess
 
 import pytest
-from harness import ROOT, need_program, shell
+from harness import ROOT, need_program, shell, until
 from hashes import keccak256
 
 PAGE = (ROOT / "docs" / "recipes.md").read_text()
@@ -78,8 +78,12 @@ def test_the_contest_entry_is_the_lowest(follow):
 
 def test_the_regtest_node_gets_blocks(follow, litecoin):
     call, (_, _, _, url, _, cookie) = litecoin
-    follow("A regtest chain", NODE=url, COOKIE=cookie, ADDRESS=call("getnewaddress"))
-    assert call("getblockcount") > 0
+
+    def blocks_after_a_run():
+        follow("A regtest chain", NODE=url, COOKIE=cookie, ADDRESS=call("getnewaddress"))
+        return call("getblockcount")
+
+    until(blocks_after_a_run)  # On a busy machine, the recipe's 3 s may not be enough.
 
 
 def test_the_chain_is_linked_and_has_its_work(follow):

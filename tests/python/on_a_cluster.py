@@ -94,19 +94,23 @@ def test_mistakes_are_named():
 
 def test_a_checkpoint_passes_between_a_cluster_and_the_command(tmp_path):
     path, hits = tmp_path / "search.json", []
-    command = ("solve", "--zero-bits", 16, "--all", "--count", 2**27)
-    result_of(*command, "--checkpoint", path, "--time-limit", 0.05)
-    before = len(result_of(*command, "--checkpoint", path, "--time-limit", 0.001)["hits"])
+    command = ("solve", "--zero-bits", 16, "--all")
+    resume = (*command, "--count", 2**50, "--checkpoint", path, "--time-limit", 0.05)
+    before = len(result_of(*resume)["hits"])
     stopped = sluice.cluster.solve(
         zero_bits=16,
         all=True,
-        count=2**27,
+        count=2**50,
         checkpoint=path,
         on_hit=hits.append,
         should_stop=lambda: len(hits) > before + 10,
     )
     assert stopped.status == "stopped"
-    assert indices_in(result_of(*command, "--checkpoint", path)) == indices_in(result_of(*command))
+    resumed = result_of(*resume)
+    end = int(resumed["resume_from"])
+    assert end >= stopped.resume_from > hits[-1].index
+    found = [index for index in indices_in(resumed) if index < end]
+    assert found == indices_in(result_of(*command, "--count", end))
 
 
 def test_cpus_take_over_from_a_gpu_that_is_broken_or_held(cluster, monkeypatch):
