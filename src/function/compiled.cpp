@@ -50,10 +50,11 @@ std::shared_ptr<const CompiledFunction::Code>
 CompiledFunction::code(const std::string& name, bool is_for_cpu,
                        const std::function<GeneratedCode()>& generate) const {
     return code_.get(name, [&] {
-        auto [kernel, tables] = generate();
+        auto [kernel, tables, is_slow_to_optimise] = generate();
         TestItem build = nullptr;
         if (is_for_cpu) {
-            build = build_library(kernel.source, Optimisation::fastest, function_);
+            const auto level = is_slow_to_optimise ? Optimisation::light : Optimisation::fastest;
+            build = build_library(kernel.source, level, function_);
             if (build == nullptr) {
                 throw DeviceError(std::string(c_compiler().not_found));
             }

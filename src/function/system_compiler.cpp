@@ -74,6 +74,17 @@ void remove_abandoned_folders(const std::filesystem::path& parent) {
     }
 }
 
+std::string_view flags_for(Optimisation optimisation) {
+    if (optimisation != Optimisation::fastest) {
+        return optimisation == Optimisation::light ? "-O1" : "-fno-tree-vectorize";
+    }
+#ifdef __x86_64__
+    return "-O3 -march=native -mprefer-vector-width=512";
+#else
+    return "-O3 -mcpu=native";
+#endif
+}
+
 /// One run of the compiler, in a folder of its own.
 class Compilation {
 public:
@@ -152,17 +163,11 @@ std::string compiler_macros(const std::set<std::string>& headers) {
 
 TestItem build_library(const std::string& source, Optimisation optimisation,
                        const Function& function) {
-    const std::string_view speed_flags =
-#ifdef __x86_64__
-        "-O3 -march=native -mprefer-vector-width=512";
-#else
-        "-O3 -mcpu=native";
-#endif
     // GCC 11's new analysis of ranges takes exponential time over a long chain of rotations.
     const bool is_gcc_11 = compiler_macros({}).find("#define __GNUC__ 11\n") != std::string::npos;
     const std::string flags =
         format("{} {} {}", c_compiler().library_flags, is_gcc_11 ? "--param=evrp-mode=legacy" : "",
-               optimisation == Optimisation::plain ? "-fno-tree-vectorize" : speed_flags);
+               flags_for(optimisation));
     const std::string_view exports = c_compiler().has_linux_c ? "" : export_of_test_item;
     return with_compilation([&](const Compilation& compilation) {
         TestItem test = nullptr;

@@ -16,6 +16,7 @@ using TestItem = u32 (*)(CpuCall* call, u64 item, u32 begin, u32 end);
 
 enum class Optimisation : u8 {
     plain,   ///< Scalar code for any CPU of this family.
+    light,   ///< Only what a compiler does quickly, even for a huge function.
     fastest, ///< Whatever this CPU can do.
 };
 

@@ -1,6 +1,7 @@
 """`sluice run`, on the examples and on files as people write them."""
 
 import os
+import random
 import re
 
 import pytest
@@ -208,9 +209,26 @@ def test_deep_recursion_may_leave_a_variable_unset_until_its_call_returns(device
     assert (outcome.stdout, "before it is set" in outcome.stderr) == ("150\n", False)
 
 
-def test_a_large_switch_is_not_vectorised(file):
-    cases = "".join(f"case {k}: x = i * {2 * k + 1}; break;" for k in range(400))
-    source = f"bool test(u64 i) {{ u64 x = 0; switch (i % 512) {{ {cases} }} return x == 21; }}"
+@DEVICES
+@pytest.mark.parametrize("kind", ["signed char", "int", "unsigned", "long", "unsigned long"])
+def test_a_switch_finds_each_of_many_cases_in_any_order(device, file, kind):
+    starts = random.Random(kind).sample(range(-120, 120, 4), 45)
+    ranges = [range(start, start + 1 + number % 3) for number, start in enumerate(starts)]
+    cases = "".join(
+        f"case {values[0]} ... {values[-1]}: return i >> 8 == {number};"
+        for number, values in enumerate(ranges)
+    )
+    source = f"bool test(u64 i) {{ switch (({kind})(signed char)i) {{ {cases} }} return 0; }}"
+    expected = [
+        number << 8 | value % 256 for number, values in enumerate(ranges) for value in values
+    ]
+    assert hits_of(file(source), "--count", 45 << 8, "--all", "-d", device) == expected
+
+
+@pytest.mark.parametrize("size", [400, 1100])
+def test_a_large_switch_is_not_vectorised(file, size):
+    cases = "".join(f"case {k}: x = i * {2 * k + 1}; break;" for k in range(size))
+    source = f"bool test(u64 i) {{ u64 x = 0; switch (i % 2048) {{ {cases} }} return x == 21; }}"
     flags = (file(source), "--count", 1000, "-d", "cpu")
     assert hits_of(*flags) == [3]
     assert run("run", *flags, "--variant", "vector").returncode == 2

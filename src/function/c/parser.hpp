@@ -9,6 +9,7 @@
 
 #include <memory>
 #include <set>
+#include <span>
 
 namespace sluice::function {
 
@@ -200,6 +201,8 @@ private:
     void for_statement();
     void loop_body(Label on_break);
     void switch_statement();
+    /// If the cases are many, they must be sorted.
+    void jump_to_case(const Expression& value, std::span<const SwitchCase> cases, Label on_default);
     void jump_statement(const Token& keyword);
 
     TextStore store_;

@@ -6,6 +6,12 @@
 // NOLINTBEGIN(misc-no-recursion): C's grammar is recursive, and NestingLevel bounds the depth.
 
 namespace sluice::function {
+namespace {
+
+/// A switch with more cases than this finds its case by a binary search.
+constexpr std::size_t max_cases_in_a_row = 16;
+
+} // namespace
 
 Expression Parser::block() {
     Expression last;
@@ -179,20 +185,41 @@ void Parser::switch_statement() {
     const std::size_t start = writer_.position();
     breakables_.push_back({writer_.new_label(), std::nullopt, value.type});
     statement();
-    const Breakable cases = std::move(breakables_.back());
+    Breakable ended = std::move(breakables_.back());
     breakables_.pop_back();
     const Steps body = writer_.cut(start);
-    for (const auto& [low, high, label] : cases.cases) {
-        const Semantics c = semantics();
+    const auto is_less = [this](const Expression& a, const Expression& b) {
+        return semantics().binary("<", a, b).operand.constant != 0;
+    };
+    std::erase_if(ended.cases, [&](const SwitchCase& one) { return is_less(one.high, one.low); });
+    if (ended.cases.size() > max_cases_in_a_row) {
+        std::ranges::sort(ended.cases, is_less, &SwitchCase::low);
+    }
+    jump_to_case(value, ended.cases, ended.on_default.value_or(ended.on_break));
+    writer_.paste(body);
+    writer_.place(ended.on_break);
+}
+
+void Parser::jump_to_case(const Expression& value, std::span<const SwitchCase> cases,
+                          Label on_default) {
+    const Semantics c = semantics();
+    if (cases.size() > max_cases_in_a_row) {
+        const std::size_t half = cases.size() / 2;
+        const Label upper_half = writer_.new_label();
+        writer_.jump_if_zero(c.binary("<", value, cases[half].low).operand, upper_half);
+        jump_to_case(value, cases.first(half), on_default);
+        writer_.place(upper_half);
+        jump_to_case(value, cases.subspan(half), on_default);
+        return;
+    }
+    for (const auto& [low, high, label] : cases) {
         const Expression misses =
             low.operand.constant == high.operand.constant
                 ? c.binary("!=", value, low)
                 : c.binary("|", c.binary("<", value, low), c.binary(">", value, high));
         writer_.jump_if_zero(misses.operand, label);
     }
-    writer_.jump(cases.on_default.value_or(cases.on_break));
-    writer_.paste(body);
-    writer_.place(cases.on_break);
+    writer_.jump(on_default);
 }
 
 void Parser::jump_statement(const Token& keyword) {

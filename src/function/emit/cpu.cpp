@@ -5,6 +5,8 @@
 #include "function/flat/analysis.hpp"
 #include "kernel/source.hpp"
 
+#include <algorithm>
+
 namespace sluice::function {
 namespace {
 
@@ -17,26 +19,28 @@ constexpr double lane_lookup_cost = 6;
 constexpr u64 max_widened_entries = 4096;
 /// Vectors note their tallies on the stack, and add them up afterwards.
 constexpr u32 max_noted_tallies = 256;
-/// A compiler's time for the vector form grows with the square of the number of paths that meet in
-/// one place, as they do after a large switch. At this limit it takes several seconds.
-constexpr u32 max_joined_paths = 300;
+/// A compiler's time grows with the square of the number of paths that meet in one place, as they
+/// do after a large switch. At these limits, optimising the vector or the scalar form takes
+/// seconds.
+constexpr u32 max_joined_vector_paths = 300;
+constexpr u32 max_joined_scalar_paths = 1000;
 
-bool joins_too_many_paths(const FlatProgram& program) {
+u32 most_joined_paths(const FlatProgram& program) {
     std::vector<u32> paths(program.blocks.size());
+    u32 most = 0;
     for (const Block& block : program.blocks) {
         for (const BlockId next : block.successors) {
-            if (++paths[next] > max_joined_paths) {
-                return true;
-            }
+            most = std::max(most, ++paths[next]);
         }
     }
-    return false;
+    return most;
 }
 
 } // namespace
 
 bool can_vectorise(const FlatProgram& program) {
-    return !has_loops(program) && program.arrays.empty() && !joins_too_many_paths(program) &&
+    return !has_loops(program) && program.arrays.empty() &&
+           most_joined_paths(program) <= max_joined_vector_paths &&
            count_values(program, ValueKind::tally) <= max_noted_tallies;
 }
 
@@ -60,6 +64,7 @@ bool should_vectorise(const FlatProgram& program) {
 
 GeneratedCode generate_for_cpu(const FlatProgram& program, bool vectorises) {
     GeneratedCode code;
+    code.is_slow_to_optimise = most_joined_paths(program) > max_joined_scalar_paths;
     Expressions own;
     std::map<u64, u64> offsets; // By table.
     for (const ValueId id : program.placed_values()) {

@@ -9,8 +9,9 @@
 namespace sluice::function {
 
 struct GeneratedCode {
-    Kernel kernel; ///< For the CPU, its source is C for the system's compiler.
-    Bytes tables;  ///< The contents of the kernel's one buffer.
+    Kernel kernel;                    ///< For the CPU, its source is C for the system's compiler.
+    Bytes tables;                     ///< The contents of the kernel's one buffer.
+    bool is_slow_to_optimise = false; ///< Only code for the CPU sets this.
 };
 
 /// Rounds an offset up to where a table of any width can start.
