@@ -9,6 +9,7 @@
 #include <boost/beast/http/write.hpp>
 #include <openssl/evp.h>
 
+#include <algorithm>
 #include <sstream>
 
 namespace sluice::net {
@@ -47,12 +48,16 @@ auto read_message(Socket& socket, std::size_t max_body_bytes, Seconds timeout) {
             // A body with no stated length ends when the connection does.
             parser.put_eof(code);
         } else if (code == http::error::need_more) {
+            // What has arrived already is still read after the deadline, as this thread may be
+            // late.
             const Seconds left = timeout - (Clock::now() - start);
-            if (left <= Seconds(0)) {
+            const std::string more = socket.read(std::max(left, Seconds(0)));
+            const bool is_waiting = more.empty() && !socket.has_ended();
+            if (left <= Seconds(0) && (is_waiting || unparsed.size() > max_body_bytes)) {
                 throw NetworkError(
                     format("no HTTP message came within {}", duration_text(timeout.count())));
             }
-            unparsed += socket.read(left);
+            unparsed += more;
             continue;
         }
         if (code) {
