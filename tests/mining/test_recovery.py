@@ -2,10 +2,11 @@
 
 import base64
 import itertools
+import threading
 import time
 
 import pytest
-from harness import until
+from harness import TIMEOUT, until
 from pools import BitcoinPool, EthProxyPool, KawpowPool, serve_as_node
 
 LOGIN = ("-u", "wallet", "-p", "x")
@@ -46,6 +47,27 @@ def test_a_share_that_is_never_answered_becomes_stale(cleanup, mine):
     shares = miner.stop()["total"]["shares"]
     assert shares["accepted"] < len(pool.good) <= shares["accepted"] + shares["stale"]
     assert shares["found"] == shares["accepted"] + shares["stale"]
+
+
+def test_a_miner_that_stops_waits_for_the_answers_to_its_shares(cleanup, mine):
+    def accepted_after_the_signal():
+        """The pool holds its first answer, and so every later one, until the miner is stopping."""
+        signalled = threading.Event()
+
+        def shape(call, result):
+            if call["method"] == "mining.submit" and len(pool.good) == 1:
+                signalled.wait(TIMEOUT)
+                time.sleep(0.3)
+            return {"result": result}
+
+        pool = cleanup.enter_context(BitcoinPool(shape=shape))
+        miner = mine("-a", "sha256d", "-o", pool.url, *LOGIN)
+        until(lambda: pool.good)
+        signalled.set()
+        return miner.stop()["total"]["shares"]["accepted"]
+
+    # The miner waits for only 1 s, which a busy machine may use up.
+    assert any(accepted_after_the_signal() for _ in range(5))
 
 
 def test_a_pool_that_rejects_everything_is_left(cleanup, mine):
@@ -120,9 +142,10 @@ def test_a_block_is_resubmitted_to_a_busy_and_slow_node(cleanup, mine, chain):
     assert submissions.count(submissions[0]) == 3
 
 
-def test_a_node_that_has_only_errors_is_left(cleanup, mine, chain):
+def test_a_node_that_keeps_answering_with_errors_is_left(cleanup, mine, chain):
     chain.difficulty = 2**-2
     chain.new_job()
+    # Every eighth poll succeeds, so a miner that stalls during its login gets another chance.
     polls = itertools.count()
     url = serve_as_node(
         cleanup, chain, lambda *_: (200, '{"error": "no work"}') if next(polls) % 8 else None

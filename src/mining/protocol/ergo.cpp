@@ -32,6 +32,9 @@ public:
 
     void start() override {
         subscribe(Json::array({login().agent}), [this](const JsonField& result) {
+            if (!result.is_list()) {
+                throw NetworkError("the pool answered the subscription without an extranonce");
+            }
             prefix_ = nonce_prefix(result.at(1, "extranonce"));
             authorize();
         });

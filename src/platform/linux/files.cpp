@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <utility>
+
 namespace sluice {
 namespace {
 
@@ -99,7 +101,7 @@ bool append_durably(const fs::path& path, u64 expected_bytes, u64 length, std::s
                                static_cast<mode_t>(permissions)));
     struct stat status{};
     check_errno(fstat(file.get(), &status) == 0);
-    if (static_cast<u64>(status.st_size) != expected_bytes) {
+    if (std::cmp_not_equal(status.st_size, expected_bytes)) {
         return false;
     }
     check_errno(ftruncate(file.get(), static_cast<off_t>(length)) == 0);

@@ -4,6 +4,8 @@
 #include "platform/windows/access_rights.hpp"
 #include "platform/windows/file_handle.hpp"
 
+#include <utility>
+
 namespace sluice {
 namespace {
 
@@ -104,7 +106,7 @@ bool append_durably(const fs::path& path, u64 expected_bytes, u64 length, std::s
     const FileHandle file(open_file(path, GENERIC_WRITE, OPEN_ALWAYS, rights.get()));
     LARGE_INTEGER end{};
     check_win32(GetFileSizeEx(file.get(), &end) != 0);
-    if (static_cast<u64>(end.QuadPart) != expected_bytes) {
+    if (std::cmp_not_equal(end.QuadPart, expected_bytes)) {
         return false;
     }
     end.QuadPart = static_cast<LONGLONG>(length);
