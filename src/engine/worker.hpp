@@ -18,8 +18,8 @@ public:
         : device_(std::move(device)), loader_(*device_), specialiser_(*device_),
           auto_tuner_(device_->info(), std::move(store)) {}
 
-    /// Works for `scheduler` until the search is over, and reports an error in the input to it. If
-    /// the device fails, this returns the error instead, and the worker must not be used again.
+    /// Works for `scheduler` until the search is over. An InputError goes to the scheduler. A
+    /// failure of the device is returned, and the worker must not be used again after that.
     [[nodiscard]] std::exception_ptr serve(Scheduler& scheduler, WorkerId id,
                                            const LaunchOptions& options);
 

@@ -86,7 +86,6 @@ TEST(Loop, UnequalDevicesCoverEachIndexOnce) {
 TEST(Loop, LowestHitWinsEvenWhenItArrivesLast) {
     Cue slow_has_the_start;
     Cue fast_found_one;
-    std::once_flag once;
     const Script slow = on_work([&](const Batch& batch, ReportedHits&) {
         if (batch.serial == 0) {
             slow_has_the_start.give();
@@ -96,7 +95,7 @@ TEST(Loop, LowestHitWinsEvenWhenItArrivesLast) {
     });
     Script fast = on_work([&](const Batch&, ReportedHits& reported_hits) {
         if (reported_hits.reported > 0) {
-            std::call_once(once, [&] { fast_found_one.give(); });
+            fast_found_one.give();
         }
     });
     fast.on_load = waiting_for(slow_has_the_start).on_load;

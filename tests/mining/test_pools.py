@@ -73,6 +73,7 @@ def test_a_higher_difficulty_applies_at_once_and_a_lower_one_with_the_next_job(b
     assert easier_shares(sent) == []
     # The miner goes back to the job's own difficulty. The pool would reject any share below that.
     pool.notify("mining.set_difficulty", pool.difficulty / 4)
+    miner.said("difficulty", "4.768e-07")
     until(lambda: len(easier_shares(sent)) > 30)
     assert pool.bad == []
 

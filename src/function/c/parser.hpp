@@ -201,7 +201,8 @@ private:
     void for_statement();
     void loop_body(Label on_break);
     void switch_statement();
-    /// If the cases are many, they must be sorted.
+    /// Writes the jumps to the case that `value` selects. If there are more cases than
+    /// `max_cases_in_a_row`, they must be sorted.
     void jump_to_case(const Expression& value, std::span<const SwitchCase> cases, Label on_default);
     void jump_statement(const Token& keyword);
 
