@@ -93,6 +93,7 @@ INLINE u32 rotl_by(u32 x, u32 bits) { return rotr_by(x, -bits); }
 INLINE u32 multiply_high(u32 x, u32 y) { return static_cast<u32>((u64{x} * y) >> 32U); }
 
 INLINE u64 rotl64(u64 x, int bits) { return (x << bits) | (x >> (-bits & 63)); }
+INLINE u64 join_halves(u32 lower, u32 upper) { return (u64{upper} << 32U) | lower; }
 INLINE u32 count_ones(u32 x) { return static_cast<u32>(__builtin_popcount(x)); }
 INLINE u32 highest_one(u32 x) { return x == 0 ? ~0U : static_cast<u32>(31 - __builtin_clz(x)); }
 INLINE u32 min_u32(u32 x, u32 y) { return x < y ? x : y; }

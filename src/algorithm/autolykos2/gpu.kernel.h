@@ -46,7 +46,7 @@ KERNEL search(CONSTANTS_PARAMETER(AutolykosConstants) constants, Launch launch, 
             UNROLL_EXCHANGES for (u32 i = 0; i < 8; i++) {
                 const u32 lower = from_lane(exchange, (u32)mine[i % 4], i / 4, 2);
                 const u32 upper = from_lane(exchange, (u32)(mine[i % 4] >> 32), i / 4, 2);
-                sums[i] = lane == hash ? autolykos_pair(lower, upper) : sums[i];
+                sums[i] = lane == hash ? join_halves(lower, upper) : sums[i];
             }
         }
         autolykos_carry(sums, number);

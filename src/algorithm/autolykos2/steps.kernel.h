@@ -11,10 +11,8 @@
 
 SLUICE_BEGIN_CODE
 
-INLINE u64 autolykos_pair(u32 lower, u32 upper) { return ((u64)upper << 32) | lower; }
-
 INLINE u64 autolykos_swap(u64 x) {
-    return autolykos_pair(swap_bytes((u32)(x >> 32)), swap_bytes((u32)x));
+    return join_halves(swap_bytes((u32)(x >> 32)), swap_bytes((u32)x));
 }
 
 INLINE void autolykos_start(wide* state) {
@@ -33,7 +31,7 @@ INLINE void autolykos_hash_element(wide index, u32 height, Adder adder, wide* st
     wide first = index;
     NO_UNROLL for (int lane = 0; lane < WIDE_LANES; lane++) {
         set_wide_lane(&first, lane,
-                      autolykos_swap(autolykos_pair(height, (u32)get_wide_lane(index, lane))));
+                      autolykos_swap(join_halves(height, (u32)get_wide_lane(index, lane))));
     }
     autolykos_start(state);
     NO_UNROLL for (u32 number = 0; number < AUTOLYKOS_ELEMENT_BLOCKS; number++) {
@@ -42,7 +40,7 @@ INLINE void autolykos_hash_element(wide index, u32 height, Adder adder, wide* st
         wide block[16];
         UNROLL for (u32 i = 0; i < 16; i++) {
             const u32 value = is_last && i > 0 ? 0 : (16 * number) + i - 1;
-            block[i] = splat_wide(autolykos_pair(0, (value << 24) | (value >> 8 << 16)));
+            block[i] = splat_wide(join_halves(0, (value << 24) | (value >> 8 << 16)));
         }
         block[0] = number == 0 ? first : block[0];
         blake2b_compress(state, block, is_last ? 8200 : 128 * (number + 1), is_last ? 1 : 0, adder);
@@ -68,7 +66,7 @@ INLINE void autolykos_element_of(const wide* state, int lane, u32* element) {
 INLINE void autolykos_place_number(const u32* number, int lane, wide* block) {
     UNROLL for (int i = 0; i < 4; i++) {
         set_wide_lane(&block[i], lane,
-                      autolykos_swap(autolykos_pair(number[6 - (2 * i)], number[7 - (2 * i)])));
+                      autolykos_swap(join_halves(number[6 - (2 * i)], number[7 - (2 * i)])));
     }
 }
 
@@ -76,7 +74,7 @@ INLINE void autolykos_place_number(const u32* number, int lane, wide* block) {
 INLINE void autolykos_input(CONSTANT AutolykosConstants* job, u64 first, wide* input) {
     UNROLL for (u64 i = 0; i < 5; i++) {
         input[i] =
-            splat_wide(i < 4 ? autolykos_pair(job->message[2 * i], job->message[(2 * i) + 1]) : 0);
+            splat_wide(i < 4 ? join_halves(job->message[2 * i], job->message[(2 * i) + 1]) : 0);
     }
     NO_UNROLL for (int lane = 0; lane < WIDE_LANES; lane++) {
         set_wide_lane(&input[4], lane, autolykos_swap(first + (u64)lane));
@@ -109,7 +107,7 @@ INLINE void autolykos_hash_seed(const wide* first, const wide* input, wide* stat
 
 // Returns the index of term k, which comes from the four bytes of the seed from byte k on.
 INLINE u32 autolykos_term_index(const u32* seed, u32 k, Divisor elements) {
-    const u64 both = autolykos_pair(seed[((k / 4) + 1) % 8], seed[k / 4]);
+    const u64 both = join_halves(seed[((k / 4) + 1) % 8], seed[k / 4]);
     return remainder_by((u32)(both >> (32 - (8 * (k % 4)))), elements);
 }
 

@@ -34,16 +34,12 @@ INLINE void fishhash_seed(CONSTANT FishhashHeader* header, u64 first, word* seed
     fishhash_compress(seed, block, FISHHASH_HEADER_BYTES % 64, BLAKE3_CHUNK_END | BLAKE3_ROOT);
 }
 
-INLINE u64 fishhash_pair(u32 lower, u32 upper) { return ((u64)upper << 32) | lower; }
-
 // Mixes the same quad of a step's three pages into a quad of the mix.
 INLINE Quad fishhash_mix(Quad mix, Quad a, Quad b, Quad c) {
-    const u64 first =
-        (fishhash_pair(a.x, a.y) * fishhash_pair(fnv1(mix.x, b.x), fnv1(mix.y, b.y))) +
-        fishhash_pair(mix.x ^ c.x, mix.y ^ c.y);
-    const u64 second =
-        (fishhash_pair(a.z, a.w) * fishhash_pair(fnv1(mix.z, b.z), fnv1(mix.w, b.w))) +
-        fishhash_pair(mix.z ^ c.z, mix.w ^ c.w);
+    const u64 first = (join_halves(a.x, a.y) * join_halves(fnv1(mix.x, b.x), fnv1(mix.y, b.y))) +
+                      join_halves(mix.x ^ c.x, mix.y ^ c.y);
+    const u64 second = (join_halves(a.z, a.w) * join_halves(fnv1(mix.z, b.z), fnv1(mix.w, b.w))) +
+                       join_halves(mix.z ^ c.z, mix.w ^ c.w);
     return make_quad((u32)first, (u32)(first >> 32), (u32)second, (u32)(second >> 32));
 }
 

@@ -70,8 +70,8 @@ Variants<puzzle::MessageLayout> cpu_variants(const DeviceInfo& device) {
                            });
 }
 
-std::string gpu_source(const puzzle::MessageLayout& layout, Definition spare_pipes) {
-    return specialise(gpu_entry, {is_long(layout), spare_pipes});
+void complete_plain(Plan& plan, const puzzle::MessageLayout& layout, const Tuning& /*tuning*/) {
+    plan.kernel.source = specialise(gpu_entry, {is_long(layout)});
 }
 
 void complete_sliced(Plan& plan, const puzzle::MessageLayout& layout, const Tuning& /*tuning*/) {
@@ -80,8 +80,8 @@ void complete_sliced(Plan& plan, const puzzle::MessageLayout& layout, const Tuni
 }
 
 Variants<puzzle::MessageLayout> gpu_variants(const DeviceInfo& device) {
-    return keccak_variants(device, pipe_variant(Pipes::alu, demand, gpu_source),
-                           {"sliced", complete_sliced, sliced_demand});
+    return keccak_variants<puzzle::MessageLayout>(device, {"plain", complete_plain, demand},
+                                                  {"sliced", complete_sliced, sliced_demand});
 }
 
 TuningSpace tuning_space(const DeviceInfo& device) {
