@@ -150,7 +150,8 @@ Range FunctionJob::sample_range() const {
 std::optional<std::string> FunctionJob::caveat(Range /*range*/) const {
     std::vector<std::string> warnings = function_->translation().warnings;
     if (!function_->has_compiler()) {
-        warnings.push_back(format("{}, so hits are unconfirmed", c_compiler().not_found));
+        warnings.push_back(format("{}, so only a GPU can search, and its hits are unconfirmed",
+                                  c_compiler().not_found));
     }
     if (function_->setting().is_sliced && expected_.empty()) {
         warnings.emplace_back("without an expected hit, nothing shows that `test_slices` passes "

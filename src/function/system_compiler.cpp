@@ -20,8 +20,8 @@ namespace {
 
 constexpr std::string_view folder_prefix = "sluice-build-";
 constexpr std::string_view source_name = "sluice-function.c";
-constexpr std::size_t max_log_bytes = 4000;
-constexpr std::size_t max_macro_bytes = std::size_t{1} << 20U;
+constexpr std::size_t max_shown_bytes = 4000;
+constexpr std::size_t max_output_bytes = std::size_t{1} << 20U;
 
 /// These flags fix what a file means. With -fgnu89-inline, a function that is only `inline` has a
 /// body to call. The last two let GCC 14 take the old C that GCC 12 takes.
@@ -29,6 +29,15 @@ constexpr std::string_view language_flags =
     "-std=gnu17 -O2 -fwrapv -fno-strict-aliasing -fsigned-char -ffp-contract=off -fgnu89-inline "
     "-Werror=implicit-function-declaration -Werror=return-type "
     "-Werror=int-conversion -Wno-error=implicit-int -Wno-error=incompatible-pointer-types";
+
+/// Returns as much of a log as an error message shows. A long log starts at its first error, which
+/// the warnings before it would otherwise crowd out.
+std::string shortened(const std::string& log) {
+    const std::size_t error =
+        log.size() > max_shown_bytes ? log.find("error: ") : std::string::npos;
+    const std::size_t start = error == std::string::npos ? 0 : log.rfind('\n', error) + 1;
+    return log.substr(start, max_shown_bytes);
+}
 
 /// Returns the log's lines made printable, with the plain quotes that a compiler uses outside
 /// UTF-8.
@@ -109,10 +118,11 @@ public:
         std::filesystem::create_directory(own_headers);
         replace_file(own_headers / helper_header, {standard_header(helper_header).value_or("")});
         words.insert(words.end(), {"-I", own_headers.string(), input, "-o", output()});
-        const auto result = run_process(words, max_log_bytes);
+        const auto result = run_process(words, max_output_bytes);
         if (result && result->exit_status != 0) {
-            throw InputError("file", "the C compiler refused it:" +
-                                         shown_log(explain_missing_functions(result->output)));
+            throw InputError("file",
+                             "the C compiler refused it:" +
+                                 shown_log(explain_missing_functions(shortened(result->output))));
         }
         return result.has_value();
     }
@@ -155,7 +165,7 @@ std::string compiler_macros(const std::set<std::string>& headers) {
         return with_compilation([&](const Compilation& compilation) {
             return std::make_shared<const std::string>(
                 compilation.run(source, "-E -dM", {})
-                    ? read_file(compilation.output(), max_macro_bytes)
+                    ? read_file(compilation.output(), max_output_bytes)
                     : "");
         });
     });

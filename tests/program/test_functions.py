@@ -392,6 +392,13 @@ def test_a_brace_that_is_left_open_is_reported_in_the_users_own_lines(file):
     assert "__sluice" not in outcome.stderr
 
 
+def test_many_warnings_do_not_hide_the_compilers_error(file):
+    warnings = "".join(f"static char too_large_{n} = 1000;\n" for n in range(200))
+    outcome = run("run", file(warnings + "bool test(u64 i) { return i == ; }"), "--count", 9)
+    assert outcome.returncode == 2
+    assert re.search("mine.c:201:.* error: expected", outcome.stderr)
+
+
 @pytest.mark.parametrize("device", ["opencl"], indirect=True)
 def test_without_a_compiler_hits_are_called_unconfirmed(device, file):
     search = ("run", file("bool test(u64 i) { return i == 7; }"), "--count", 99, "-d")
