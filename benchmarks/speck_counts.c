@@ -1,6 +1,6 @@
 // Speck64/96 in a search, a count and a histogram, to show what counting costs:
 //
-//   sluice bench --file benchmarks/speck_counts.c
+//   sluice bench --file benchmarks/speck_counts.c --expect 0x0b0a090803020100
 //   sluice bench --file benchmarks/speck_counts.c --count-hits -D HALF_PASS
 //   sluice bench --file benchmarks/speck_counts.c --histogram 256
 #include <sluice.h>

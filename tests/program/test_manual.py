@@ -4,7 +4,7 @@ import re
 import runpy
 
 import pytest
-from harness import ROOT, shell
+from harness import DEVICE, ROOT, result_of, shell
 
 
 def blocks_of(page, kind):
@@ -74,6 +74,14 @@ def test_the_chart_and_the_readme_have_the_measured_rates():
     headlines = dict(script["rows_under"]("Speed", (ROOT / "README.md").read_text()))
     rates = {row[0]: row[2] for row in script["rows_under"]("Rates", page)}
     assert headlines == {work: rates[work] for work in headlines} != {}
+
+
+@pytest.mark.parametrize("name", ["speck_counts", "xtea", "chacha20", "sha256", "aes_table"])
+def test_a_benchmarks_function_has_its_known_hit(name):
+    path = ROOT / "benchmarks" / f"{name}.c"
+    known = int(re.findall(r"--expect (\w+)", path.read_text())[0], 0)
+    result = result_of("run", path, "--start", known - 50, "--count", 100, "--all", "-d", DEVICE)
+    assert [int(hit["index"]) for hit in result["hits"]] == [known]
 
 
 def test_the_shards_in_the_manual_add_up(folder):
