@@ -15,6 +15,12 @@ constexpr std::string_view gpu_entry = "algorithm/progpow/gpu.kernel.h";
 constexpr u64 revision = 0x87f8399b2a1d47a9; ///< See TuningSpace::revision.
 constexpr u64 cache_bytes = PROGPOW_CACHE_WORDS * sizeof(u32);
 
+/// A member with half the registers leaves a GPU thread room for a second hash, which keeps twice
+/// as many DAG reads in flight. Such a member also reads the cache less, and gains nothing from
+/// copies.
+template <const Member& Of>
+constexpr u32 hashes_together = 2 * Of.parameters.registers <= PROGPOW_MAX_REGISTERS ? 2 : 1;
+
 template <const Member& Of> ProgpowConstants program_for(const dag::DagBlock& block) {
     return program_of(Of.parameters, block.number / Of.period_blocks);
 }
@@ -38,9 +44,10 @@ template <const Member& Of> Variants<dag::DagBlock> cpu_variants(const DeviceInf
 /// program into its kernel.
 template <const Member& Of> Variant<dag::DagBlock> gpu_variant(const char* name, u32 copies) {
     const auto complete = [copies](Plan& plan, const dag::DagBlock& block, const Tuning&) {
-        plan.kernel.source =
-            source_of(program_for<Of>(block)) +
-            specialise(gpu_entry, {{"PARTS", plan.datasets.size()}, {"COPIES", copies}});
+        plan.kernel.source = source_of(program_for<Of>(block)) +
+                             specialise(gpu_entry, {{"PARTS", plan.datasets.size()},
+                                                    {"COPIES", copies},
+                                                    {"TOGETHER", hashes_together<Of>}});
         plan.kernel.shared_bytes = copies * u32{cache_bytes};
         plan.datasets.push_back(block.epoch->head_dataset());
     };
@@ -51,23 +58,29 @@ bool fits_eight_copies(const DeviceInfo& device) {
     return device.backend == Backend::cuda && device.shared_bytes >= 8 * cache_bytes;
 }
 
-template <const Member& Of> Variants<dag::DagBlock> gpu_variants(const DeviceInfo& device) {
-    if (fits_eight_copies(device)) {
-        return {gpu_variant<Of>("x8", 8), gpu_variant<Of>("x1", 1)};
-    }
-    return {gpu_variant<Of>("x1", 1)};
+template <const Member& Of> bool prefers_eight_copies(const DeviceInfo& device) {
+    return fits_eight_copies(device) && hashes_together<Of> == 1;
 }
 
-TuningSpace tuning_space(const DeviceInfo& device) {
+template <const Member& Of> Variants<dag::DagBlock> gpu_variants(const DeviceInfo& device) {
+    Variants<dag::DagBlock> variants{gpu_variant<Of>("x1", 1)};
+    if (fits_eight_copies(device)) {
+        variants.insert(prefers_eight_copies<Of>(device) ? variants.begin() : variants.end(),
+                        gpu_variant<Of>("x8", 8));
+    }
+    return variants;
+}
+
+template <const Member& Of> TuningSpace tuning_space(const DeviceInfo& device) {
     TuningSpace space{.revision = revision,
                       .blocks_per_unit = {1024, 0, 4, 8, 32},
                       .block_multiple = PROGPOW_LANES};
     if (nvidia_architecture(device) != 0) {
         space.block_multiple = 32;
-        space.register_caps = {48, 64};
+        space.register_caps = {hashes_together<Of> == 1 ? 48U : 56U, 64};
     }
     // Eight copies leave room for only one block on a multiprocessor, so that block must be large.
-    if (fits_eight_copies(device)) {
+    if (prefers_eight_copies<Of>(device)) {
         space.block_sizes = {1024, 512, 256};
         space.blocks_per_unit = {1024, 1, 2, 4, 32};
         space.register_caps = {64, 48};
@@ -92,7 +105,7 @@ constexpr dag::DagSpec spec{
                                       block.number / Of.period_blocks, to_digest(block.header),
                                       nonce);
         },
-    .tuning_space = tuning_space,
+    .tuning_space = tuning_space<Of>,
     .variants = {.cpu = cpu_variants<Of>, .gpu = gpu_variants<Of>}};
 
 template <const Member& Of> Algorithm algorithm_of() {

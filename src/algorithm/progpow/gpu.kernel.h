@@ -6,6 +6,7 @@
 //   REGISTERS   the number of words in a lane
 //   KECCAK      the coin's ProgpowKeccak
 //   COPIES      the number of copies of the cache in shared memory
+//   TOGETHER    the number of the sixteen hashes that are in progress at once
 #include "algorithm/progpow/steps.kernel.h"
 #include "family/dag/gpu_pages.kernel.h"
 #include "kernel/hits.kernel.h"
@@ -23,6 +24,23 @@ INLINE u32 cached(IN_SHARED const u32* cache, u32 choice, u32 copy) {
     const u32 offset =
         ((choice * (4 * COPIES)) & ((PROGPOW_CACHE_WORDS - 1) * 4 * COPIES)) | (4 * copy);
     return *(IN_SHARED const u32*)((IN_SHARED const u8*)cache + offset);
+}
+
+INLINE void run_program(u32* mix, Quad entry, IN_SHARED const u32* cache, u32 copy) { PROGRAM; }
+
+// Folds the lanes of a finished mix, and writes its mix hash in the thread whose lane is `owner`.
+INLINE void fold_mix(IN_SHARED u32* exchange, const u32* mix, u32 lane, u32 owner,
+                     volatile u32* mix_hash) {
+    u32 folded = PROGPOW_FNV_BASIS;
+    UNROLL for (int i = 0; i < REGISTERS; i++) { folded = fnv1a(folded, mix[i]); }
+    folded = fnv1a(fnv1a(PROGPOW_FNV_BASIS, folded),
+                   from_lane(exchange, folded, lane + 8, PROGPOW_LANES));
+    NO_UNROLL for (u32 i = 0; i < 8; i++) {
+        const u32 value = from_lane(exchange, folded, i, PROGPOW_LANES);
+        if (lane == owner) {
+            mix_hash[i] = value;
+        }
+    }
 }
 
 KERNEL search(CONSTANTS_PARAMETER(DagConstants) constants, Launch launch, GLOBAL u32* hits,
@@ -47,31 +65,30 @@ KERNEL search(CONSTANTS_PARAMETER(DagConstants) constants, Launch launch, GLOBAL
         progpow_seed(job, &keccak, launch.first_item + base + thread_in_block(), state);
         UNROLL for (int i = 0; i < 8; i++) { own[i] = state[i]; }
 
-        NO_UNROLL for (u32 hash = 0; hash < PROGPOW_LANES; hash++) {
-            const u32 seed0 = from_lane(exchange, own[0], hash, PROGPOW_LANES);
-            const u32 seed1 = from_lane(exchange, own[1], hash, PROGPOW_LANES);
-            Kiss99 random = kiss99_seeded(seed0, seed1, lane, lane);
-            u32 mix[REGISTERS];
-            UNROLL for (int i = 0; i < REGISTERS; i++) { mix[i] = kiss99_next(&random); }
+        NO_UNROLL for (u32 first = 0; first < PROGPOW_LANES; first += TOGETHER) {
+            u32 mixes[TOGETHER][REGISTERS];
+            UNROLL_EXCHANGES for (u32 n = 0; n < TOGETHER; n++) {
+                const u32 seed0 = from_lane(exchange, own[0], first + n, PROGPOW_LANES);
+                const u32 seed1 = from_lane(exchange, own[1], first + n, PROGPOW_LANES);
+                Kiss99 random = kiss99_seeded(seed0, seed1, lane, lane);
+                UNROLL for (int i = 0; i < REGISTERS; i++) { mixes[n][i] = kiss99_next(&random); }
+            }
 
             // Unrolling by two lets the second round's DAG read start early.
             UNROLL_TWICE for (u32 round = 0; round < PROGPOW_ROUNDS; round++) {
-                const u32 page =
-                    remainder_by(from_lane(exchange, mix[0], round, PROGPOW_LANES), pages);
-                const Quad entry =
-                    dag_read(DAG_ARGUMENTS, page, PROGPOW_LANES, (lane ^ round) % PROGPOW_LANES);
-                PROGRAM
+                Quad entries[TOGETHER];
+                UNROLL_EXCHANGES for (u32 n = 0; n < TOGETHER; n++) {
+                    const u32 choice = from_lane(exchange, mixes[n][0], round, PROGPOW_LANES);
+                    entries[n] = dag_read(DAG_ARGUMENTS, remainder_by(choice, pages), PROGPOW_LANES,
+                                          (lane ^ round) % PROGPOW_LANES);
+                }
+                UNROLL for (u32 n = 0; n < TOGETHER; n++) {
+                    run_program(mixes[n], entries[n], cache, copy);
+                }
             }
 
-            u32 folded = PROGPOW_FNV_BASIS;
-            UNROLL for (int i = 0; i < REGISTERS; i++) { folded = fnv1a(folded, mix[i]); }
-            folded = fnv1a(fnv1a(PROGPOW_FNV_BASIS, folded),
-                           from_lane(exchange, folded, lane + 8, PROGPOW_LANES));
-            NO_UNROLL for (u32 i = 0; i < 8; i++) {
-                const u32 value = from_lane(exchange, folded, i, PROGPOW_LANES);
-                if (lane == hash) {
-                    own[8 + i] = value;
-                }
+            UNROLL_EXCHANGES for (u32 n = 0; n < TOGETHER; n++) {
+                fold_mix(exchange, mixes[n], lane, first + n, own + 8);
             }
         }
 
