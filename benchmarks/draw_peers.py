@@ -28,7 +28,7 @@ def rows_under(heading: str, page: str) -> list[list[str]]:
     """Returns the cells of the table in the section with this heading, without the table's head."""
     section = page.split(f"\n## {heading}\n")[1].split("\n## ")[0]
     lines = [line for line in section.splitlines() if line.startswith("|")]
-    return [[cell.strip(" *") for cell in line.strip("|").split("|")] for line in lines[2:]]
+    return [[cell.strip() for cell in line.strip("|").split("|")] for line in lines[2:]]
 
 
 def rate_in(text: str) -> float:
@@ -43,7 +43,7 @@ def comparisons_in(page: str) -> list[Comparison]:
         row[0]: row[2] for row in rows_under("Rates", page) + rows_under("Contract addresses", page)
     }
     return [
-        Comparison(work, peer.split()[0], rate_in(own[work]), rate_in(rate))
+        Comparison(work, peer.split()[0].rstrip(","), rate_in(own[work]), rate_in(rate))
         for work, peer, rate in rows_under("Peers", page)
     ]
 
@@ -65,7 +65,7 @@ def draw(comparisons: list[Comparison], path: Path) -> None:
     axes.bar_label(bars, labels, padding=6)
     axes.axvline(1, color="black", linewidth=0.8)
     axes.margins(x=0.3, y=0.01)
-    axes.set_xlabel("sluice's rate as a multiple of the peer's, on an H100 or (\u2020) an H200")
+    axes.set_xlabel("sluice's rate as a multiple of the peer's, on one H100")
     axes.spines[["top", "right"]].set_visible(False)
     # With the labels in the file, a test can tell whether the chart is up to date.
     figure.savefig(

@@ -144,7 +144,7 @@ def compare(program: str, device: str, file: str) -> None:
     rates = {"sluice": rate_of_sluice(program, device, file, known_hit)}
     for name, wrapper in wrappers_of(re.sub(r"#include .*", "", text)).items():
         rates[name] = rate_of(wrapper, known_hit)
-    print(file, *(f"{name} {rate / 1e6:.1f} M/s" for name, rate in rates.items()), sep="; ")
+    print(file, *(f"{name} {rate / 1e6:.5g} M/s" for name, rate in rates.items()), sep="; ")
 
 
 if __name__ == "__main__":
