@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::string_view gpu_entry = "algorithm/progpow/gpu.kernel.h";
 constexpr u64 revision = 0x87f8399b2a1d47a9; ///< See TuningSpace::revision.
+constexpr u64 revision_for_two_hashes = 0x5d1c7a0e93b6f428;
 constexpr u64 cache_bytes = PROGPOW_CACHE_WORDS * sizeof(u32);
 
 /// A member with half the registers leaves a GPU thread room for a second hash, which keeps twice
@@ -54,25 +55,20 @@ template <const Member& Of> Variant<dag::DagBlock> gpu_variant(const char* name,
     return {name, complete, demand<Of>};
 }
 
-bool fits_eight_copies(const DeviceInfo& device) {
-    return device.backend == Backend::cuda && device.shared_bytes >= 8 * cache_bytes;
-}
-
-template <const Member& Of> bool prefers_eight_copies(const DeviceInfo& device) {
-    return fits_eight_copies(device) && hashes_together<Of> == 1;
+template <const Member& Of> bool offers_eight_copies(const DeviceInfo& device) {
+    return hashes_together<Of> == 1 && device.backend == Backend::cuda &&
+           device.shared_bytes >= 8 * cache_bytes;
 }
 
 template <const Member& Of> Variants<dag::DagBlock> gpu_variants(const DeviceInfo& device) {
-    Variants<dag::DagBlock> variants{gpu_variant<Of>("x1", 1)};
-    if (fits_eight_copies(device)) {
-        variants.insert(prefers_eight_copies<Of>(device) ? variants.begin() : variants.end(),
-                        gpu_variant<Of>("x8", 8));
+    if (offers_eight_copies<Of>(device)) {
+        return {gpu_variant<Of>("x8", 8), gpu_variant<Of>("x1", 1)};
     }
-    return variants;
+    return {gpu_variant<Of>("x1", 1)};
 }
 
 template <const Member& Of> TuningSpace tuning_space(const DeviceInfo& device) {
-    TuningSpace space{.revision = revision,
+    TuningSpace space{.revision = hashes_together<Of> == 1 ? revision : revision_for_two_hashes,
                       .blocks_per_unit = {1024, 0, 4, 8, 32},
                       .block_multiple = PROGPOW_LANES};
     if (nvidia_architecture(device) != 0) {
@@ -80,7 +76,7 @@ template <const Member& Of> TuningSpace tuning_space(const DeviceInfo& device) {
         space.register_caps = {hashes_together<Of> == 1 ? 48U : 56U, 64};
     }
     // Eight copies leave room for only one block on a multiprocessor, so that block must be large.
-    if (prefers_eight_copies<Of>(device)) {
+    if (offers_eight_copies<Of>(device)) {
         space.block_sizes = {1024, 512, 256};
         space.blocks_per_unit = {1024, 1, 2, 4, 32};
         space.register_caps = {64, 48};

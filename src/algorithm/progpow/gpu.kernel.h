@@ -1,6 +1,6 @@
 // The ProgPoW search on CUDA and OpenCL. Each thread does the first and last Keccak of its own
-// hash. In between, a group of sixteen threads runs its sixteen hashes in turn, with one thread for
-// each lane. The host defines:
+// hash. In between, a group of sixteen threads runs its sixteen hashes, one or two at a time, with
+// one thread for each lane. The host defines:
 //
 //   PROGRAM     a period's steps, spelt out with the three macros below
 //   REGISTERS   the number of words in a lane
