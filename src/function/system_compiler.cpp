@@ -13,6 +13,7 @@
 #include "util/parse.hpp"
 #include "util/text.hpp"
 
+#include <algorithm>
 #include <mutex>
 
 namespace sluice::function {
@@ -33,9 +34,9 @@ constexpr std::string_view language_flags =
 /// Returns as much of a log as an error message shows. A long log starts at its first error, which
 /// the warnings before it would otherwise crowd out.
 std::string shortened(const std::string& log) {
-    const std::size_t error =
-        log.size() > max_shown_bytes ? log.find("error: ") : std::string::npos;
-    const std::size_t start = error == std::string::npos ? 0 : log.rfind('\n', error) + 1;
+    const std::size_t error = std::min(log.find(" error: "), log.find("undefined reference"));
+    const bool skips = log.size() > max_shown_bytes && error != std::string::npos;
+    const std::size_t start = skips ? log.rfind('\n', error) + 1 : 0;
     return log.substr(start, max_shown_bytes);
 }
 

@@ -392,11 +392,19 @@ def test_a_brace_that_is_left_open_is_reported_in_the_users_own_lines(file):
     assert "__sluice" not in outcome.stderr
 
 
-def test_many_warnings_do_not_hide_the_compilers_error(file):
-    warnings = "".join(f"static char too_large_{n} = 1000;\n" for n in range(200))
-    outcome = run("run", file(warnings + "bool test(u64 i) { return i == ; }"), "--count", 9)
+@pytest.mark.parametrize(
+    ("body", "error"),
+    [
+        ("return i == ;", "mine.c:201:.* error: expected"),
+        ("return absent(i);", "undefined.*absent"),
+    ],
+)
+def test_many_warnings_do_not_hide_the_compilers_error(body, error, file):
+    warnings = "".join(f"static const char too_large_{n} = 1000;\n" for n in range(200))
+    source = f"{warnings}bool absent(u64); bool test(u64 i) {{ {body} }}"
+    outcome = run("run", file(source), "--count", 9, "-d", "cpu")
     assert outcome.returncode == 2
-    assert re.search("mine.c:201:.* error: expected", outcome.stderr)
+    assert re.search(error, outcome.stderr)
 
 
 @pytest.mark.parametrize("device", ["opencl"], indirect=True)
