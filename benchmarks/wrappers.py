@@ -6,12 +6,12 @@ The device is `cuda`, which needs CuPy, or `cpu`, which uses one thread and the 
 command at the top of each file gives a known hit with --expect, and every wrapper must find it.
 """
 
+import argparse
 import ctypes
 import json
 import os
 import re
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -109,7 +109,12 @@ def cuda_wrappers(source: str) -> dict[str, Wrapper]:
 def cpu_wrappers(source: str) -> dict[str, Wrapper]:
     text = "#include <stdbool.h>\n#include <string.h>\n" + PRELUDE
     text += with_pragma_on_loops(source, "GCC unroll 64") + CPU_LOOP
-    compiler = [os.environ.get("CC", "cc"), "-O3", "-march=native", "-mprefer-vector-width=512"]
+    compiler = [
+        *os.environ.get("CC", "cc").split(),
+        "-O3",
+        "-march=native",
+        "-mprefer-vector-width=512",
+    ]
     with tempfile.TemporaryDirectory() as folder:
         library = f"{folder}/wrapper.so"
         command = [*compiler, "-shared", "-fPIC", "-fno-semantic-interposition", "-o", library]
@@ -120,10 +125,10 @@ def cpu_wrappers(source: str) -> dict[str, Wrapper]:
 
 
 def rate_of(wrapper: Wrapper, known_hit: int) -> float:
-    """Times ever longer ranges that end at the known hit, and returns the rate of the last."""
+    """Times ever longer ranges that hold the known hit, and returns the rate of the last."""
     for bits in range(16, 32, 3):
         start = time.perf_counter()
-        if wrapper(known_hit + 1 - (1 << bits), 1 << bits) == 0:
+        if wrapper(max(0, known_hit + 1 - (1 << bits)), 1 << bits) == 0:
             raise SystemExit("a wrapper missed the known hit")
         seconds = time.perf_counter() - start
         if seconds > SECONDS / 8 and bits > 16:
@@ -148,5 +153,10 @@ def compare(program: str, device: str, file: str) -> None:
 
 
 if __name__ == "__main__":
-    for argument in sys.argv[3:]:
-        compare(sys.argv[1], sys.argv[2], argument)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program")
+    parser.add_argument("device", choices=["cuda", "cpu"])
+    parser.add_argument("files", nargs="+")
+    options = parser.parse_args()
+    for path in options.files:
+        compare(options.program, options.device, path)
