@@ -19,7 +19,7 @@ from pathlib import Path
 
 SECONDS = 0.5
 
-# A wrapper needs these names, which sluice gives to every file.
+# A wrapper needs these names, which sluice and <sluice.h> give to a file.
 PRELUDE = """
 typedef unsigned char u8;
 typedef unsigned short u16;
@@ -125,7 +125,10 @@ def cpu_wrappers(source: str) -> dict[str, Wrapper]:
 
 
 def rate_of(wrapper: Wrapper, known_hit: int) -> float:
-    """Times ever longer ranges that hold the known hit, and returns the rate of the last."""
+    """Times ever longer ranges that hold the known hit, and returns the rate of the last.
+
+    The first range only warms the wrapper up.
+    """
     for bits in range(16, 32, 3):
         start = time.perf_counter()
         if wrapper(max(0, known_hit + 1 - (1 << bits)), 1 << bits) == 0:

@@ -71,8 +71,8 @@ std::string missing_header_advice(std::string_view name) {
     return format(
         "{} was not found. If it is your own, name its folder with -I, or with include_folder in "
         "Python. Of the standard headers, only assert.h, inttypes.h, limits.h, stdalign.h, "
-        "stdbool.h, stddef.h, "
-        "stdint.h, stdio.h, stdlib.h, string.h and time.h can be included, besides sluice.h",
+        "stdbool.h, stddef.h, stdint.h, stdio.h, stdlib.h, string.h and time.h can be included, "
+        "besides sluice.h",
         quote(name));
 }
 
